@@ -4,6 +4,8 @@
 . "$(dirname "$0")/../../tests/support/lib.sh"
 # shellcheck source=bench/heap/meter.sh
 . "$HERE/meter.sh"
+# shellcheck source=bench/heap/code_size.sh
+. "$HERE/code_size.sh"
 
 # Reads the meter's rows, each with a first column of any kind, and prints one row of means.
 summarise() {
@@ -58,17 +60,15 @@ measure "Cortex-M0" -- "${ours[@]}" -mcpu=cortex-m0
 measure "  newlib" -- "$HERE/libc_shim.c" -mcpu=cortex-m0
 
 printf '\nCode at -Os for add_region, malloc, realloc and free, without memcpy and memset\n'
-# code_size NAME OPTION...
-code_size() {
-    arm-none-eabi-gcc -mcpu=cortex-m4 -mthumb -Os -ffunction-sections -fdata-sections "${@:2}" -nostdlib -I"$DIST" "${ours[@]}" \
-        -Wl,--gc-sections,-e,rw_add_region,-u,rw_malloc,-u,rw_realloc,-u,rw_free,--defsym=memcpy=1,--defsym=memset=1 -o size.elf
-    arm-none-eabi-size -A size.elf | awk -v name="$1" '{ size[$1] = $2 }
-        END { print name ": " size[".text"] " bytes of code, " size[".rodata"] " of constants, " size[".bss"] " of RAM" }'
+# show_size NAME OPTION...
+show_size() {
+    code_size "${@:2}" | awk -v name="$1" '{ print name ": " $1 " bytes of code, " $2 " of constants, " $3 " of RAM" }'
 }
-code_size "by default"
-code_size RW_LISTS=0 -DRW_LISTS=0
-code_size 'with rw_alloc("fast", n)' -DWAY=BY_STRING -Wl,-u,bench_alloc
-code_size "with rw_alloc of any tags" -Wl,-u,rw_alloc
+show_size "by default"
+show_size -O2 -O2
+show_size RW_LISTS=0 -DRW_LISTS=0
+show_size 'with rw_alloc("fast", n)' -DWAY=BY_STRING -Wl,-u,bench_alloc
+show_size "with rw_alloc of any tags" -Wl,-u,rw_alloc
 
 echo
 "$HERE/avr.sh"

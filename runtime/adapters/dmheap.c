@@ -171,7 +171,7 @@ dmheap_context_t *dmheap_init(void *buffer, size_t size, size_t alignment)
     struct region *region = region_holding(ADDRESS(buffer));
     PUBLISH(entry->region, region);
     dmheap_set_listed(entry, false);
-    PUBLISH(region->tags, ADDRESS(entry->tags));
+    PUBLISH(region->words.tags, entry->tags);
     PUBLISH(dmod_heaps.alignment, most(dmod_heaps.alignment, alignment > GRAIN ? alignment : 0));
     PUBLISH(dmod_heaps.wake_by_tags, dmheap_wake_by_tags);
     PUBLISH(dmod_heaps.is_in_removed_heap, dmheap_is_in_removed_heap);

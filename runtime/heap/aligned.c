@@ -14,32 +14,25 @@ ALWAYS_INLINE word_t pop_if_aligned(struct region *region, word_t size, word_t a
 
 static OUT_OF_LINE void *meet_aligned(struct region *region, size_t alignment, size_t size)
 {
-    if (!heap_lock())
-        return NULL;
-    word_t block =
-        region_meet_aligned(region, &(struct need){.size = block_size_for(size + NOTE_SIZE), .alignment = alignment});
-    if (block) {
-        heap_let_others_in();
-        block_set_ask(region, block, (struct ask){.alignment_shift = (uint8_t)highest_bit((uint32_t)alignment)});
+    struct need need = {.size = block_size_for(size + NOTE_SIZE), .alignment = alignment};
+    word_t block = region_meet_aligned(region, &need);
+    if (block && heap_lock()) {
+        block_set_ask(region, block, ask_of(0, alignment, 0));
+        heap_unlock();
     }
-    heap_unlock();
-    if (block)
-        return POINTER(block);
-    struct request request = REQUEST(.size = size, .wanted = region, .tried = region);
-    request_set(&request, NULL, alignment);
-    return heap_serve(&request);
+    return block ? POINTER(block) : rw_alloc_aligned(NULL, alignment, size);
 }
 
 HOT_PATH static void *alloc_aligned(size_t alignment, size_t size)
 {
     if (size >= READ_PUBLISHED(heap.requests.below) || !request_is_possible(size, alignment))
         return rw_alloc_aligned(NULL, alignment, size);
-    PUBLISH(heap.search_marked, search_tagged);
+    start_searching_by_tags();
     lock_state_t state = port_lock();
     struct region *region = POINTER(heap.requests.region);
     word_t block = port_lock_holds() ? pop_if_aligned(region, block_size_for(size + NOTE_SIZE), alignment) : 0;
     if (block)
-        block_set_ask(region, block, (struct ask){.alignment_shift = (uint8_t)highest_bit((uint32_t)alignment)});
+        block_set_ask(region, block, ask_of(0, alignment, 0));
     port_unlock(state);
     return block ? POINTER(block) : meet_aligned(region, alignment, size);
 }

@@ -15,6 +15,7 @@ __attribute__((weak)) struct hole *__flp = NULL;
 /* The general path, once the program has used a feature that needs it; until then it is not linked. It takes realloc's
  * arguments, and so stands for malloc and free too. */
 static void *(*full_path)(void *block, size_t size);
+static bool has_full_path; /* one byte is quicker to test */
 
 static void *heap_full_call(void *block, size_t size)
 {
@@ -32,13 +33,14 @@ void (*top_watcher)(uintptr_t old_top, uintptr_t new_top);
 INTERNAL void heap_reconsider(void)
 {
     full_path = heap_full_call;
+    PUBLISH(has_full_path, true);
 }
 
 INTERNAL struct region *first_region(void)
 {
     static const char name[] = "ram", tags[] = "default,dma,internal";
     static struct region internal = {
-        .kind = REGION_DEFAULT | REGION_SHARED, .lowest = (word_t)-1, .name = (word_t)name, .tags = (word_t)tags};
+        .kind = REGION_DEFAULT | REGION_SHARED, .lowest = (word_t)-1, .words = {name, tags}};
     return &internal;
 }
 
@@ -61,54 +63,66 @@ int rw_add_shared_region(const char *name, void *start, size_t size, const char 
     return RW_ERROR_OVERLAP;
 }
 
-/* As on the quick path of other CPUs, each step needs few registers, and leaves the lock itself. */
-
-static OUT_OF_LINE void *grow_and_unlock(word_t room, lock_state_t state)
-{
-    word_t block = room <= LARGEST_REQUEST ? internal_take_top(room) : 0;
-    port_unlock(state);
-    return POINTER(block);
-}
-
 void *rw_malloc(size_t size)
 {
     if (RW_DEBUG)
         return FOR_CALLER(heap_realloc(NULL, size));
-    if (UNLIKELY(full_path))
+    if (UNLIKELY(has_full_path))
         return full_path(NULL, size);
-    word_t room = in_register(room_for(size));
+    word_t room = room_for(size);
     lock_state_t state = port_lock();
-    word_t block = holes_take(&__flp, room);
-    if (!block)
-        return grow_and_unlock(room, state);
+    word_t block = internal_take(room);
     port_unlock(state);
     return POINTER(block);
 }
 
+/* As on the quick path of other CPUs, each step needs few registers, and leaves the lock itself. */
+
+/* NULL comes here too, and is no fault. */
 static OUT_OF_LINE void refuse_and_unlock(word_t block, lock_state_t state)
 {
     enum rw_fault_kind kind = internal_fault(block);
     port_unlock(state);
-    rw_fault(kind, block, 0);
+    if (block)
+        rw_fault(kind, block, 0);
+}
+
+static OUT_OF_LINE void give_and_unlock(word_t header, lock_state_t state, word_t end)
+{
+    if (end <= ADDRESS(__brkval) && holes_give(&__flp, header, end, true))
+        port_unlock(state);
+    else
+        refuse_and_unlock(in_register(header) + HEADER, state);
+}
+
+/* With no hole there is nothing to join, and nothing was freed before. */
+ALWAYS_INLINE void free_and_unlock(word_t header, lock_state_t state, word_t end)
+{
+    if (!__flp && end == ADDRESS(__brkval)) {
+        __brkval = POINTER(header);
+        port_unlock(state);
+    } else if (!__flp && end < ADDRESS(__brkval)) {
+        (__flp = POINTER(header))->next = NULL;
+        port_unlock(state);
+    } else {
+        give_and_unlock(header, state, end);
+    }
 }
 
 void rw_free(void *pointer)
 {
-    word_t block = ADDRESS(pointer);
-    if (!block)
-        return;
-    if (UNLIKELY(RW_DEBUG || full_path)) {
-        (RW_DEBUG ? heap_full_call : full_path)(pointer, 0);
+    word_t block = ADDRESS(pointer), end;
+    if (UNLIKELY(RW_DEBUG || has_full_path)) {
+        if (block)
+            (RW_DEBUG ? heap_full_call : full_path)(pointer, 0);
         return;
     }
     lock_state_t state = port_lock();
-    word_t header = in_register(block - HEADER), end;
     /* The range comes first, since reading a register of a peripheral can change it. */
-    if (header >= ADDRESS(__malloc_heap_start) && (end = block + block_room(block)) > block &&
-        end <= ADDRESS(__brkval) && holes_give(&__flp, header, end, true))
-        port_unlock(state);
+    if (block >= ADDRESS(__malloc_heap_start) + HEADER && (end = block + block_room(block)) > block)
+        free_and_unlock(block - HEADER, state, end);
     else
-        refuse_and_unlock(in_register(header) + HEADER, state);
+        refuse_and_unlock(block, state);
 }
 
 /* Stands in for the full path in a program whose only feature is a stack guard. It never sees a realloc. */
@@ -116,11 +130,10 @@ static void *call_watched(void *block, size_t size)
 {
     lock_state_t state = port_lock();
     word_t top = internal_top();
-    full_path = NULL;
+    has_full_path = false;
     void *made = block ? NULL : rw_malloc(size);
     rw_free(block);
-    if (!full_path)
-        full_path = call_watched;
+    has_full_path = true;
     top_moved_from(top);
     port_unlock(state);
     return made;
@@ -173,8 +186,10 @@ void *rw_realloc(void *pointer, size_t size)
 void rw_set_top_watcher(void (*top_moves)(uintptr_t old_top, uintptr_t new_top))
 {
     top_watcher = top_moves;
-    if (!RW_DEBUG && !full_path)
+    if (!RW_DEBUG && !full_path) {
         full_path = call_watched;
+        PUBLISH(has_full_path, true);
+    }
 }
 
 #endif

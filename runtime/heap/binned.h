@@ -7,6 +7,7 @@
 #if RW_BINNED
 
 #define RECORD_ALIGNMENT WORD
+_Static_assert(offsetof(struct region, bins) == sizeof(struct region), "the bins begin where the record ends");
 
 /* The bytes of the lists that lie before the record of a region of this size. */
 ALWAYS_INLINE word_t lists_size_for(word_t size)
@@ -20,26 +21,26 @@ ALWAYS_INLINE word_t record_size_for(word_t size)
     return (word_t)(sizeof(struct region) + (bin_of(size) + 1) * 2 * sizeof(link_t));
 }
 
-/* The first step of making a zeroed record that of an empty region. It lets interrupts in, and stops once `*turn` is no
- * longer `ours`, since another task may then have finished the same record. */
-ALWAYS_INLINE void region_format_bins(struct region *region, word_t record_size, const word_t *turn, word_t ours)
+/* Makes the bin at this address an empty one, and returns the next one's. */
+ALWAYS_INLINE word_t region_format_bin(const struct region *region, word_t bin)
 {
-    for (link_t *pair = region->bins[0]; ADDRESS(pair) < ADDRESS(region) + record_size && *turn == ours; pair += 2) {
-        pair[0] = pair[1] = ring_link(region, pair);
-        heap_let_others_in();
-    }
+    link_t *pair = POINTER(bin);
+    pair[0] = pair[1] = ring_link(region, pair);
+    return ADDRESS(pair + 2);
 }
 
-/* The second step. Its blocks may have the bytes from `start` to `end`. */
+/* Makes a record that is zero but for its bins that of an empty region, whose blocks may have the bytes from `start`
+ * to `end`. */
 ALWAYS_INLINE void region_format(struct region *region, word_t start, word_t end, word_t lists_size)
 {
     region->first = region->top = align_up(start + HEADER, GRAIN);
-    region->limit = most(align_down(end + HEADER, GRAIN), region->first);
+    region->limit = align_down(end + HEADER, GRAIN);
     region->spare = region->lowest = (signed_word_t)(region->limit - region->first);
     region->quick_grains = (word_t)region->spare / GRAIN;
-    region->size_bits = (uint8_t)(highest_bit((uint32_t)region->spare | 0x2000) + 1);
-    region->has_lists = lists_size;
-    region->part = lists_size ? (word_t)region->spare / 32 : 0;
+    if (lists_size) {
+        region->lists_below = LISTED_BELOW;
+        region->part = (word_t)region->spare / 32;
+    }
     lists_reconsider(region);
 }
 
@@ -50,12 +51,17 @@ ALWAYS_INLINE void region_set_spare(struct region *region, signed_word_t spare)
         region->lowest = spare;
 }
 
-/* Call it when free memory may have shrunk. */
-STEP void region_settle(struct region *region)
+/* Call it when so many bytes have stopped being free. */
+ALWAYS_INLINE void region_spend(struct region *region, word_t size)
 {
-    region_set_spare(region, region->spare);
+    region_set_spare(region, region->spare - (signed_word_t)size);
     if (LISTS && UNLIKELY(region->spare < region->tight_at))
         lists_reconsider(region);
+}
+
+ALWAYS_INLINE bool region_can_spare(const struct region *region, word_t size)
+{
+    return (signed_word_t)size <= region->spare;
 }
 
 ALWAYS_INLINE bool top_has_room(const struct region *region, word_t size)
@@ -63,13 +69,24 @@ ALWAYS_INLINE bool top_has_room(const struct region *region, word_t size)
     return (signed_word_t)size <= (signed_word_t)(region->limit - region->top);
 }
 
-/* Moves the top up, if it may go so far. Returns where it was, or 0. */
-STEP word_t top_take(struct region *region, word_t size)
+/* Makes a used block of at least `size` bytes at this place, if that is a hole or the top and has so many. Returns it,
+ * or 0; or TRY_AGAIN if the C library has taken what lay there, and the top has moved past that. */
+STEP word_t region_cut(struct region *region, word_t place, word_t size)
 {
-    if (!region_may_move_top(region, (signed_word_t)size) || (signed_word_t)size > region->spare ||
-        !top_has_room(region, size))
-        return 0;
-    return (region->top += size) - size;
+    if (place != region->top) {
+        word_t whole = free_size(place);
+        if (whole < size || !region_can_spare(region, size))
+            return 0;
+        size = hole_cut(region, place, whole, size);
+    } else if (region_may_move_top(region, (signed_word_t)size) && top_has_room(region, size) &&
+               region_can_spare(region, size)) {
+        region->top += size;
+    } else {
+        return place != region->top ? TRY_AGAIN : 0;
+    }
+    block_start_unstamped(place, size);
+    region_spend(region, size);
+    return place;
 }
 
 enum carved { NOT_CARVED, CARVED, CARVED_AND_OWED /* lists_pay_block is due */ };
@@ -81,7 +98,7 @@ ALWAYS_INLINE enum carved region_carve_at_once(struct region *region, word_t siz
     signed_word_t spare = region->spare;
     if (UNLIKELY(spare - (signed_word_t)size < region->tight_at))
         return NOT_CARVED;
-    if (bin_find(region, size, &fit)) {
+    if (bin_find(region, size, &fit, false)) {
         size = hole_cut(region, *block = linked_hole(region, fit.link), fit.size, size);
         region_set_spare(region, spare - (signed_word_t)size);
         block_start(*block, size);
@@ -94,23 +111,21 @@ ALWAYS_INLINE enum carved region_carve_at_once(struct region *region, word_t siz
     return UNLIKELY(lists_owe_block(region)) ? CARVED_AND_OWED : CARVED;
 }
 
-/* A block in bounded time, or 0. */
+/* A block in bounded time, or 0 or TRY_AGAIN. */
 SHARED_STEP word_t region_take(struct region *region, word_t size)
 {
-    struct fit fit;
     link_t *list = list_serving(region, size);
     if (list)
         return list_pop(region, list);
-    word_t block;
-    bool found = (signed_word_t)size <= region->spare && bin_find(region, size, &fit);
-    if (found)
-        size = hole_cut(region, block = linked_hole(region, fit.link), fit.size, size);
-    else if (!(block = top_take(region, size)))
-        return 0;
-    block_start(block, size);
-    region->spare -= (signed_word_t)size;
-    region_settle(region);
-    if (!found && !region_is_elastic(region) && lists_owe_block(region))
+    struct fit fit;
+    enum found found = bin_find(region, size, &fit, true);
+    if (found == BIN_TURNED)
+        return TRY_AGAIN;
+    word_t block = region_cut(region, found == A_HOLE ? linked_hole(region, fit.link) : region->top, size);
+    if (RW_DEBUG && block > TRY_AGAIN)
+        block_blank_stamp(block);
+    /* No hole touches the top, so such a block came from there. */
+    if (block && block + size == region->top && !region_is_elastic(region) && lists_owe_block(region))
         lists_pay_block(region);
     return block;
 }
@@ -131,67 +146,35 @@ ALWAYS_INLINE bool region_is_quick_for(const struct region *region, word_t block
     return is_within_grains(block, region->first, grains);
 }
 
-/* Frees a used block. */
-STEP void region_give(struct region *region, word_t block)
+/* Puts what may be any address on a list, if it is a used block of this region, has no marks and is small enough. */
+STEP_APART bool region_list(struct region *region, word_t block)
 {
-    header_t marks = block_marks(region, block);
-    block_remove_marks(block, marks);
-    /* A plain request would take a listed block whatever the reserve says. */
-    header_t header = block_header_if_listed(block);
-    bool may_list = !(marks && region->reserve) && region_is_quick_for(region, block);
-    if (!may_list || !list_if_below(region, block, header, region->listed_below[true]))
+    return region_is_quick_for(region, block) &&
+           list_if_below(region, block, block_header_if_listed(block), region->listed_below[true]);
+}
+
+/* Frees a used block. */
+ALWAYS_INLINE void region_give(struct region *region, word_t block)
+{
+    block_remove_marks(block, region->marks_used);
+    if (!region_list(region, block))
         block_release(region, block);
 }
 
 /* 0 for a used block, and otherwise the fault that freeing it would be. */
-STEP int region_vet(const struct region *region, word_t block)
+ALWAYS_INLINE int region_vet(const struct region *region, word_t block)
 {
     if (UNLIKELY(block % GRAIN || block < region->first))
         return RW_FAULT_BAD_POINTER;
-    if (UNLIKELY(block >= region->top)) {
-        /* What lies above a shared region's top may be the stack's guard, and is not read. */
-        bool was_freed = region->kind & REGION_SHARED ? block < region_end(region) : block_is_hole(block);
-        return was_freed ? RW_FAULT_DOUBLE_FREE : RW_FAULT_BAD_POINTER;
-    }
+    /* What lies above a shared region's top may be the stack's guard, and is not read. */
+    if (region->kind & REGION_SHARED && UNLIKELY(block >= region->top))
+        return block < region_end(region) ? RW_FAULT_DOUBLE_FREE : RW_FAULT_BAD_POINTER;
     if (block_is_hole(block))
         return RW_FAULT_DOUBLE_FREE;
-    if (block_size_in(region, block) - 1 >= region->top - block)
+    word_t next = block + block_doubtful_size(region, block);
+    if (next <= block || next > region->top)
         return RW_FAULT_BAD_POINTER;
-    return block_is_used(block) ? 0 : block_is_listed(block) ? RW_FAULT_DOUBLE_FREE : RW_FAULT_BAD_POINTER;
-}
-
-/* Adds at least `wanted` bytes to a used block from the free memory that follows it, or none. */
-STEP bool region_extend(struct region *region, word_t block, word_t wanted)
-{
-    word_t size = block_size(block), next = block + size;
-    if (next == region->top) {
-        /* Borrowing may find that the C library has taken what follows, and move the top past that. */
-        word_t taken = top_take(region, wanted);
-        if (taken != next) {
-            region->top = taken ? taken : region->top;
-            return false;
-        }
-    } else {
-        if (!block_is_hole(next) || hole_size(next) < wanted || (signed_word_t)wanted > region->spare)
-            return false;
-        wanted = hole_cut(region, next, hole_size(next), wanted);
-    }
-    block_set_size(block, size + wanted);
-    region->spare -= (signed_word_t)wanted;
-    region_tell_walks(region, block, next + wanted);
-    return true;
-}
-
-/* Takes back a listed block that keeps a used one from growing, if it is the first of its list: one that was just freed
- * is. */
-STEP bool region_clear_after(struct region *region, word_t block)
-{
-    word_t next = block + block_size(block);
-    if (LISTS && next != region->top && block_is_hole(next))
-        next += hole_size(next);
-    return LISTS && next != region->top && block_is_listed(next) &&
-           *list_at(region, block_size(next) / 8) == link_to(region, next) &&
-           list_give_back(region, block_size(next) / 8);
+    return block_is_used(block) ? 0 : RW_FAULT_DOUBLE_FREE;
 }
 
 /* The size of the hole before a used block, or 0. */
@@ -201,39 +184,49 @@ ALWAYS_INLINE word_t region_room_before(struct region *region, word_t block)
     return block_follows_hole(block) ? hole_size_before(block) : 0;
 }
 
-/* Makes one block of a used block and the hole before it. */
-ALWAYS_INLINE void region_join_before(struct region *region, word_t block, word_t before)
+/* Takes back the listed block that ends the free memory at this place, if it is the first of its list: one that was
+ * just freed is. Returns TRY_AGAIN if so, or else 0. */
+ALWAYS_INLINE word_t region_clear_from(struct region *region, word_t place)
 {
-    word_t size = before + block_size(block);
-    bin_remove(region, block - before);
-    block_erase(block);
-    block_start(block - before, size);
-    region->spare -= (signed_word_t)before;
-    region_tell_walks(region, block - before, block - before + size);
+    if (!LISTS || place == region->top)
+        return 0;
+    place += free_size(place);
+    header_t header = block_header_as_listed(place);
+    if (header >= region->lists_below || *list_at(region, header / 8) != link_to(region, place))
+        return 0;
+    list_give_back(region, list_at(region, header / 8));
+    return TRY_AGAIN;
 }
 
-ALWAYS_INLINE bool region_can_spare(const struct region *region, word_t size)
+/* Makes one block of two used ones. */
+STEP_APART word_t region_join(struct region *region, word_t block, word_t next)
 {
-    return (signed_word_t)size <= region->spare;
+    block_take_in(block, next);
+    region_tell_walks(region, block);
+    return block;
 }
 
-/* A hole that fits may stand behind many that do not, in the size's own bin. This turns the ring until it is first,
- * and lets interrupts in meanwhile. It keeps no pointer that they could spoil. */
-ALWAYS_INLINE void region_bring_fit_forward(struct region *region, word_t size)
+/* Makes a used block at least this large where it is. Returns it; or with the block as it was, 0 or TRY_AGAIN. */
+STEP_APART word_t region_grow(struct region *region, word_t block, word_t size)
 {
-    word_t bin = bin_of(size);
-    link_t began = 0, own = bin_link(region, bin);
-    for (signed_word_t left = (signed_word_t)region->size; RW_LISTS && left > 0 && bin_has_holes(region, bin);
-         heap_let_others_in()) {
-        link_t first = NEXT_HOLE(region, own);
-        if (first == began || hole_size(linked_hole(region, first)) >= size)
-            return;
-        left -= (signed_word_t)size / 2;
-        began = began ? began : first;
-        ring_join(region, own, NEXT_HOLE(region, first));
-        ring_join(region, PREVIOUS_HOLE(region, own), first);
-        ring_join(region, first, own);
-    }
+    word_t had = block_size(block), next = block + had;
+    if ((signed_word_t)size <= (signed_word_t)had)
+        return block;
+    return region_cut(region, next, size - had) == next ? region_join(region, block, next)
+                                                        : region_clear_from(region, next);
+}
+
+/* The same with the hole before it, of this size or 0, which the region must be able to spare. Returns the block's new
+ * start, to which the caller moves its bytes. */
+ALWAYS_INLINE word_t region_slide(struct region *region, word_t block, word_t size, word_t before)
+{
+    word_t grown = region_grow(region, block, size - before), start;
+    if (!before || grown != block)
+        return grown;
+    if (!(start = region_cut(region, block - before, before)))
+        return 0;
+    block_blank_stamp(start);
+    return region_join(region, start, block);
 }
 
 /* Brings the end of a region that has a moving one up to date. */
@@ -246,7 +239,9 @@ ALWAYS_INLINE void region_refresh(struct region *region)
 /* Free bytes, the reserve included. It lets interrupts in. */
 static inline word_t region_free_bytes(struct region *region)
 {
+    heap_unlock();
     lists_flush(region);
+    heap_lock();
     region_refresh(region);
     return (word_t)region->spare + region->reserve;
 }

@@ -5,7 +5,6 @@
 #define HEAP_BINS_H
 
 #include "heap/block.h"
-#include "port/bits.h"
 
 #if RW_BINNED
 
@@ -53,6 +52,14 @@ ALWAYS_INLINE void ring_join(const struct region *region, link_t previous, link_
     PREVIOUS_HOLE(region, next) = previous;
 }
 
+ALWAYS_INLINE void ring_insert(const struct region *region, link_t link, link_t previous)
+{
+    link_t next = NEXT_HOLE(region, previous);
+    NEXT_HOLE(region, previous) = PREVIOUS_HOLE(region, next) = link;
+    NEXT_HOLE(region, link) = next;
+    PREVIOUS_HOLE(region, link) = previous;
+}
+
 /* A hole that lies above the bin's first goes last. Low holes are then used sooner, and high ones get time to merge. */
 STEP void bin_insert(struct region *region, word_t hole, word_t size)
 {
@@ -63,11 +70,7 @@ STEP void bin_insert(struct region *region, word_t hole, word_t size)
     link_t link = hole_link(region, hole), previous = (link_t)in_register(bin_link(region, bin));
     if (link > NEXT_HOLE(region, previous))
         previous = PREVIOUS_HOLE(region, previous);
-    previous = (link_t)in_register(previous);
-    link_t next = NEXT_HOLE(region, previous);
-    NEXT_HOLE(region, previous) = PREVIOUS_HOLE(region, next) = link;
-    NEXT_HOLE(region, link) = next;
-    PREVIOUS_HOLE(region, link) = previous;
+    ring_insert(region, link, (link_t)in_register(previous));
 }
 
 STEP void bin_remove(struct region *region, word_t hole)
@@ -81,26 +84,44 @@ STEP void bin_remove(struct region *region, word_t hole)
     }
 }
 
+enum { HOLES_TRIED = RW_LISTS ? 4 : 1 };
+
 struct fit {
     link_t link;
     word_t size; /* of the whole hole */
 };
 
-/* Finds a hole of at least this size. */
-ALWAYS_INLINE bool bin_find(const struct region *region, word_t size, struct fit *fit)
+/* Whether the last resort is under way, and may have more of this bin's holes to see. Each of its searches sees four,
+ * and a bin's holes have at least 4 << bin / 2 bytes. */
+ALWAYS_INLINE bool bin_may_hide_fit(const struct region *region, word_t bin)
 {
-    enum { HOLES_TRIED = RW_LISTS ? 4 : 1 };
+    word_t searches = region->step - STEP_SEARCH, free_bytes = (word_t)region->spare + region->reserve;
+    return HOLES_TRIED == 4 && searches < free_bytes >> (bin / 2 + 4);
+}
+
+enum found { NO_HOLE, A_HOLE, BIN_TURNED };
+
+/* Finds a hole of at least this size. It tries only a few in the size's own bin. With `may_turn`, the last resort sends
+ * those to the back. That keeps no pointer which an interrupt could spoil before the next search. */
+ALWAYS_INLINE enum found bin_find(struct region *region, word_t size, struct fit *fit, bool may_turn)
+{
     word_t bin = bin_of(size);
     uint32_t from_here = BIN_WORD(region, bin) << BIN_PLACE(bin);
     if (from_here >> 31) {
         link_t own = bin_link(region, bin);
-        *fit = (struct fit){region->bins[bin][0], size};
+        *fit = (struct fit){RW_FOR_SPEED ? region->bins[bin][0] : NEXT_HOLE(region, own), size};
         if (size < EXACT_BINS_BELOW)
-            return true;
+            return A_HOLE;
         UNROLLED_FOR_SPEED
         for (unsigned tried = 1; tried <= HOLES_TRIED; tried++) {
             if ((fit->size = hole_size_if_not_tiny(linked_hole(region, fit->link))) >= size)
-                return true;
+                return A_HOLE;
+            if (tried == HOLES_TRIED && may_turn && bin_may_hide_fit(region, bin)) {
+                /* The bin's own links move to behind them. */
+                bin_remove(region, linked_hole(region, own));
+                ring_insert(region, own, fit->link);
+                return BIN_TURNED;
+            }
             if (tried == HOLES_TRIED || (fit->link = NEXT_HOLE(region, fit->link)) == own)
                 break;
         }
@@ -109,10 +130,10 @@ ALWAYS_INLINE bool bin_find(const struct region *region, word_t size, struct fit
     for (word_t word = bin / 32 + 1; !larger && word < MOST_BINS / 32; word++)
         bin = 32 * word - 1, larger = region->bin_bitmap[word];
     if (!larger)
-        return false;
+        return NO_HOLE;
     fit->link = region->bins[bin + 32 - highest_bit(larger)][0];
     fit->size = hole_size_if_not_tiny(linked_hole(region, fit->link));
-    return true;
+    return A_HOLE;
 }
 
 /* Takes the first `size` bytes of a hole of `whole`, or all if the rest would be no block. Returns how many. */
@@ -128,42 +149,36 @@ STEP word_t hole_cut(struct region *region, word_t hole, word_t whole, word_t si
     return SMALLEST_BLOCK > GRAIN ? whole : size;
 }
 
-struct span {
-    word_t start, end;
-};
-
 /* In lists.h. */
 static void lists_reconsider(struct region *region);
 
-/* Makes a block of this size one with the free memory on both sides. Returns the span in which no boundary is left.
+/* Makes a block of this size one with the free memory on both sides. Returns where that starts.
  * `tells_top` may be false if nobody watches the top. */
-ALWAYS_INLINE struct span block_merge(struct region *region, word_t block, word_t size, bool follows_hole,
-                                      bool tells_top)
+ALWAYS_INLINE word_t block_merge(struct region *region, word_t block, word_t size, bool follows_hole, bool tells_top)
 {
     INVARIANT(!block_is_hole(block) && size && size == block_size(block) && block + size <= region->top);
     word_t next = block + size;
     region->spare += (signed_word_t)size;
     bool at_top = next == region->top;
-    if (follows_hole) {
+    if (!RW_FOR_SPEED || follows_hole || at_top)
         block_erase(block);
+    if (follows_hole)
         bin_remove(region, block -= hole_size_before(block));
-    }
     if (at_top) {
-        block_erase(block);
         /* Last, since a stack guard may move into what was freed. */
         if (tells_top)
             (void)region_may_move_top(region, (signed_word_t)(block - next));
         region->top = block;
-        return (struct span){block, next + 1};
+        return block;
     }
     if (block_is_hole(next)) {
         bin_remove(region, next);
-        next += hole_size(next);
+        next += RW_FOR_SPEED ? hole_size(next) : free_size(next);
     } else {
         block_set_follows_hole(next, true);
     }
     bin_insert(region, block, next - block);
-    return (struct span){block, next};
+    return block;
 }
 
 /* Whether block_merge is all that freeing such a block takes. While a walk is under way, `roomy_at` says no. */
@@ -176,11 +191,10 @@ ALWAYS_INLINE bool merge_is_enough(const struct region *region, word_t block, wo
 /* Frees a block that has no marks but OWNED, whether it is used or was on a list. */
 SHARED_STEP void block_release(struct region *region, word_t block)
 {
-    struct span merged = block_merge(region, block, block_size(block), block_follows_hole(block), true);
-    if (UNLIKELY(region->spare > region->roomy_at)) {
-        region_tell_walks(region, merged.start, merged.end);
+    word_t merged = block_merge(region, block, block_size(block), block_follows_hole(block), true);
+    region_tell_walks(region, merged);
+    if (UNLIKELY(region->spare > region->roomy_at))
         lists_reconsider(region);
-    }
 }
 
 #endif

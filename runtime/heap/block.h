@@ -6,6 +6,7 @@
 #define HEAP_BLOCK_H
 
 #include "heap/region.h"
+#include "port/bits.h"
 
 /* The lock is a barrier to the compiler, so the user's types for the same bytes do not matter. */
 #if RW_BINNED
@@ -50,7 +51,7 @@ ALWAYS_INLINE void block_blank_stamp(word_t block)
 #define OWNED 0x80000000u /* alone, it marks a foreign block */
 
 #define LARGEST_REGION ((word_t)1 << 28)
-#define LARGEST_REQUEST (LARGEST_REGION - 256)
+#define LARGEST_REQUEST LARGEST_REGION
 #define SMALLEST_BLOCK align_up(HEADER + (RW_DEBUG ? RED_ZONE : 1), GRAIN)
 #define HAS_TINY_HOLES (SMALLEST_BLOCK < 4 * sizeof(header_t))
 #define NOTE_SIZE 4u /* see marks.h */
@@ -96,22 +97,33 @@ ALWAYS_INLINE word_t block_size(word_t block)
     return HEADER_OF(block) & SIZE_BITS;
 }
 
-/* For any block but a hole. A header that is none gives a size that the region is unlikely to have room for. */
+/* For any block but a hole. */
 ALWAYS_INLINE word_t block_size_in(const struct region *region, word_t block)
 {
-    header_t header = HEADER_OF(block);
-    return header & ~(region->marks_used | LOW_BITS | (header & USED ? USED : OWNED));
+    return block_size(block) & ~region->marks_used;
 }
 
-ALWAYS_INLINE void block_set_size(word_t block, word_t size)
+/* The same where the header may be none, which gives a size that the region is unlikely to have room for. */
+ALWAYS_INLINE word_t block_doubtful_size(const struct region *region, word_t block)
 {
-    HEADER_OF(block) += (header_t)(size - block_size(block));
+    return HEADER_OF(block) & ~(region->marks_used | LOW_BITS | USED);
+}
+
+ALWAYS_INLINE void block_add_size(word_t block, word_t change)
+{
+    HEADER_OF(block) += (header_t)change;
+}
+
+/* For a piece that may be too short for a whole debug header. */
+ALWAYS_INLINE void block_start_unstamped(word_t block, word_t size)
+{
+    HEADER_OF(block) = (header_t)size | USED;
 }
 
 /* Starts a used block that follows a used one. */
 ALWAYS_INLINE void block_start(word_t block, word_t size)
 {
-    HEADER_OF(block) = (header_t)size | USED;
+    block_start_unstamped(block, size);
     block_blank_stamp(block);
 }
 
@@ -126,6 +138,13 @@ ALWAYS_INLINE void block_erase(word_t block)
     HEADER_OF(block) = FREE;
 }
 
+/* Makes one block of two used ones. Only one of them may be owned, and neither has other marks. */
+ALWAYS_INLINE void block_take_in(word_t block, word_t next)
+{
+    HEADER_OF(block) += HEADER_OF(next) - USED;
+    block_erase(next);
+}
+
 /* ---- Marks ---- */
 
 ALWAYS_INLINE header_t block_marks(const struct region *region, word_t block)
@@ -138,9 +157,9 @@ ALWAYS_INLINE bool block_may_be_owned(word_t block)
     return HEADER_OF(block) & OWNED;
 }
 
-/* The marks must be among the region's `marks_used`. */
-ALWAYS_INLINE void block_add_marks(word_t block, header_t marks)
+ALWAYS_INLINE void block_mark(struct region *region, word_t block, header_t marks)
 {
+    region->marks_used |= marks;
     HEADER_OF(block) |= marks;
 }
 
@@ -156,8 +175,7 @@ ALWAYS_INLINE void block_set_owned(word_t block, bool owned)
 
 ALWAYS_INLINE void block_mark_owned(struct region *region, word_t block)
 {
-    region->marks_used |= OWNED;
-    block_set_owned(block, true);
+    block_mark(region, block, OWNED);
 }
 
 ALWAYS_INLINE bool block_is_only_owned(const struct region *region, word_t block)
@@ -176,10 +194,21 @@ ALWAYS_INLINE void block_remove_ask_marks(const struct region *region, word_t bl
     block_remove_marks(block, region->marks_used & ~OWNED);
 }
 
-/* The marks that hold these guarantees, or that point to a note if there is `more` to say or they do not fit. */
-ALWAYS_INLINE header_t marks_for(const struct region *region, header_t guarantees, bool more)
+ALWAYS_INLINE unsigned size_bits_for(word_t region_size)
 {
-    return !more && guarantees < NOTED >> region->size_bits ? guarantees << region->size_bits : NOTED;
+    return highest_bit((uint32_t)(region_size - 1) | 0x2000) + 1;
+}
+
+/* Marks lie above the bits that the size of the region's largest block needs. */
+STEP unsigned marks_shift(const struct region *region)
+{
+    return region->size_bits ? region->size_bits : size_bits_for(region->size);
+}
+
+/* The marks that hold this number, or that point to a note if it does not fit. */
+ALWAYS_INLINE header_t marks_for(const struct region *region, header_t number)
+{
+    return number < NOTED >> marks_shift(region) ? number << marks_shift(region) : NOTED;
 }
 
 ALWAYS_INLINE bool marks_point_to_note(header_t marks)
@@ -188,9 +217,9 @@ ALWAYS_INLINE bool marks_point_to_note(header_t marks)
 }
 
 /* For those that do not. */
-ALWAYS_INLINE header_t marked_guarantees(const struct region *region, header_t marks)
+ALWAYS_INLINE header_t marked_number(const struct region *region, header_t marks)
 {
-    return marks >> region->size_bits;
+    return marks >> marks_shift(region);
 }
 
 /* ---- Listed blocks ---- */
@@ -218,6 +247,12 @@ ALWAYS_INLINE bool listed_header_follows_hole(header_t header)
 ALWAYS_INLINE word_t listed_header_size(header_t header)
 {
     return header & ~PREVIOUS_FREE;
+}
+
+/* For a block that is no hole: under the size of the largest listed one only if it is listed. */
+ALWAYS_INLINE header_t block_header_as_listed(word_t block)
+{
+    return HEADER_OF(block);
 }
 
 ALWAYS_INLINE void block_set_listed(word_t block, header_t header)
@@ -265,6 +300,12 @@ ALWAYS_INLINE word_t hole_size(word_t hole)
     return !HAS_TINY_HOLES || LIKELY(third & FREE) ? third - FREE : in_register(GRAIN);
 }
 
+/* The size of a hole; 0 for any other block. */
+STEP_APART word_t free_size(word_t block)
+{
+    return block_is_hole(block) ? hole_size(block) : 0;
+}
+
 ALWAYS_INLINE word_t hole_size_before(word_t block)
 {
     header_t footer = FOOTER_BEFORE(block);
@@ -297,14 +338,14 @@ ALWAYS_INLINE word_t block_size(word_t block)
     return block_room(block) + HEADER;
 }
 
-ALWAYS_INLINE void block_set_size(word_t block, word_t size)
+ALWAYS_INLINE void block_add_size(word_t block, word_t change)
 {
-    HEADER_OF(block) = size - HEADER;
+    HEADER_OF(block) += change;
 }
 
 ALWAYS_INLINE void block_start(word_t block, word_t size)
 {
-    block_set_size(block, size);
+    HEADER_OF(block) = size - HEADER;
     block_blank_stamp(block);
 }
 
@@ -325,8 +366,9 @@ ALWAYS_INLINE word_t block_size_for(word_t request)
 ALWAYS_INLINE word_t block_split(word_t block, word_t first_size)
 {
     INVARIANT(first_size >= SMALLEST_BLOCK && first_size + SMALLEST_BLOCK <= block_size(block));
-    block_start(block + first_size, block_size(block) - first_size);
-    block_set_size(block, first_size);
+    word_t rest = in_register(block_size(block) - first_size);
+    block_add_size(block, -rest);
+    block_start(block + first_size, rest);
     return block + first_size;
 }
 

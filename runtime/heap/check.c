@@ -81,7 +81,7 @@ static word_t check_tables(struct region *region, struct balance *balance)
     for (word_t bin = 0; bin < MOST_BINS; bin++, heap_let_others_in())
         if (bin_has_holes(region, bin) && !ring_is_sound_at(region, bin_link(region, bin), bin))
             return ADDRESS(region->bins[bin]);
-    for (word_t list = 0; region->has_lists && list < LIST_COUNT; list++, heap_let_others_in())
+    for (word_t list = 0; list < region->lists_below / 8u; list++, heap_let_others_in())
         if (!list_link_is_sound(region, *list_at(region, list), list, balance))
             return ADDRESS(list_at(region, list));
     balance->hole_bytes -= (word_t)region->spare + region->top - region->limit;
@@ -114,7 +114,7 @@ static word_t check_region(struct region *region, struct balance *balance)
     *balance = (struct balance){0};
     word_t damage = check_tables(region, balance);
 #if RW_BINNED
-    others += MOST_BINS + (region->has_lists ? LIST_COUNT : 0);
+    others += MOST_BINS + region->lists_below / 8u;
 #endif
     for (; !damage && walk_step(&walk); others++, heap_let_others_in())
         damage = walk.state == BLOCK_USED && !debug_is_sound(walk.block) ? walk.block : check_block(&walk, balance);

@@ -67,7 +67,7 @@ INTERNAL void debug_stamp(word_t block, const struct request *request)
         stamp_of(block)->caller = request->caller;
         paint(block, most(request->size, request->padded));
     }
-    if (request->source && (!block || !request->need.took_over))
+    if (request->source && (!block || !request->need.resized))
         paint(request->block, request->kept);
     heap_unlock();
 }

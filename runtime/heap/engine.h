@@ -15,31 +15,31 @@ static inline void copy_payload(word_t to, word_t from, word_t size)
         piece_t pieces[8];
     };
     const word_t stretch = sizeof(struct stretch);
-    piece_t *into = POINTER(to);
-    const piece_t *out_of = POINTER(from), *end = out_of + size / sizeof *into;
+    word_t at = 0;
     if (RW_FOR_SPEED && RW_BINNED && from - to >= stretch)
-        for (word_t left = size / stretch; left; left--, into += 8, out_of += 8) {
-            *(struct stretch *)into = *(const struct stretch *)out_of;
+        for (word_t left = size / stretch; left; left--, to += stretch, from += stretch, size -= stretch) {
+            *(struct stretch *)POINTER(to) = *(const struct stretch *)POINTER(from);
             __asm__("" : : : "memory");
         }
-    while (out_of != end)
-        *(volatile piece_t *)into++ = *out_of++;
-    for (size %= sizeof *into; (!RW_BINNED || RW_HOSTED || RW_DEBUG) && size--;)
-        ((volatile unsigned char *)into)[size] = ((const unsigned char *)out_of)[size];
+    const bool has_odd_bytes = !RW_BINNED || RW_HOSTED || RW_DEBUG;
+    for (; at + (has_odd_bytes ? sizeof(piece_t) - 1 : 0) < size; at += sizeof(piece_t))
+        *(volatile piece_t *)POINTER(to + at) = *(const piece_t *)POINTER(from + at);
+    for (; has_odd_bytes && at < size; at++)
+        *(volatile unsigned char *)POINTER(to + at) = *(const unsigned char *)POINTER(from + at);
 }
 
 /* Frees what a used block has beyond `size`. */
-STEP void block_trim(struct region *region, word_t block, word_t size)
+ALWAYS_INLINE void block_trim(struct region *region, word_t block, word_t size)
 {
     if (block_size(block) - size >= SMALLEST_BLOCK)
         block_release(region, block_split(block, size));
-    region_settle(region);
 }
 
 /* The first place in a block where an aligned one can start. */
 ALWAYS_INLINE word_t aligned_start(word_t block, word_t alignment)
 {
-    return alignment && block & (alignment - 1) ? align_up(block + SMALLEST_BLOCK, alignment) : block;
+    return SMALLEST_BLOCK == GRAIN || !(block & (alignment - 1)) ? align_up(block, alignment)
+                                                                 : align_up(block + SMALLEST_BLOCK, alignment);
 }
 
 /* Frees the part of a used block that lies before `start`. */
@@ -49,12 +49,6 @@ ALWAYS_INLINE void block_drop_front(struct region *region, word_t block, word_t 
         block_split(block, start - block);
         block_release(region, block);
     }
-}
-
-/* Makes a used block at least this large where it is, or leaves it as it was. */
-ALWAYS_INLINE bool block_grow(struct region *region, word_t block, word_t size)
-{
-    return block_size(block) >= size || region_extend(region, block, size - block_size(block));
 }
 
 /* Whether a region of this size has room for its tables and two blocks. */
@@ -72,98 +66,114 @@ ALWAYS_INLINE bool request_is_possible(size_t size, word_t alignment)
 /* What a region is asked for. */
 struct need {
     word_t size;
-    word_t block;     /* one that may grow or shrink to that size, or 0 */
-    word_t alignment; /* of that block, should it start sooner; 0 for the usual one */
-    word_t lent;      /* of the reserve */
+    word_t block; /* one that may grow or shrink to that size, or 0 */
+    /* That block during a step that resizes it, and otherwise 0. The result of such a step holds the block's memory,
+     * and may have some to trim. */
+    word_t resized;
+
+    /* Only a guided request has these. */
+    word_t alignment; /* a power of two */
     bool no_new_block;
-    bool took_over; /* the result holds the memory of `block`, which is no more, and may have some to trim */
+    bool may_use_reserve;
 };
 
-/* Grows a block where it is or, with `may_slide`, into the holes on both sides. Returns its start, to which the caller
- * moves its bytes, or 0. */
-ALWAYS_INLINE word_t block_resize(struct region *region, const struct need *need, bool may_slide)
+/* Takes the region's present step, in bounded time. Returns a new block; or the start of the resized one, to which the
+ * caller moves its bytes; or 0 or TRY_AGAIN. */
+STEP word_t region_try(struct region *region, const struct need *need)
 {
-    word_t block = need->block, before = may_slide ? region_room_before(region, block) : 0;
-    if (before && ((need->alignment && before & (need->alignment - 1)) ||
-                   !region_can_spare(region, need->size - block_size(block))))
-        before = 0;
-    if (!block_grow(region, block, need->size - least(need->size, before)))
-        return 0;
-    if (before)
-        region_join_before(region, block, before);
-    return block - before;
+    if (!need->resized)
+        return region_take(region, need->size);
+    word_t before = region->step == STEP_SLIDE ? region_room_before(region, need->resized) : 0;
+    return region_slide(region, need->resized, need->size, in_register(before));
 }
 
-/* Whether the top may pass what an elastic region has been granted so far: it is the last resort. */
-#ifdef RW_MODEL_MEMORY
-static _Thread_local bool top_may_stretch;
-#else
-INTERNAL_DATA bool top_may_stretch;
-#endif
-
-/* The listed blocks that a realloc may take back, to stay where it is. */
-enum { MOST_CLEARED = 4 };
-
-/* One bounded try at a resize, or at a new block. As a last resort it may slide a block, and stretch the top. */
-static OUT_OF_LINE word_t region_try(struct region *region, struct need *need, bool resizes, bool last_resort)
+/* A slide must keep the block's alignment, and leave the reserve alone. */
+ALWAYS_INLINE bool slide_is_allowed(struct region *region, const struct need *need)
 {
-    need->took_over = resizes;
-    if (resizes ? !need->block : need->no_new_block)
-        return 0;
-    heap_let_others_in();
-    top_may_stretch = last_resort;
-    region_lend(region, (signed_word_t)need->lent);
-    word_t block = resizes ? block_resize(region, need, last_resort) : region_take(region, need->size);
-    region_lend(region, -(signed_word_t)need->lent);
-    top_may_stretch = false;
-    if (!block)
-        heap_let_others_in();
+    word_t before = region_room_before(region, need->resized);
+    return !(before & (need->alignment - 1)) &&
+           region_can_spare(region, most(before, need->size - block_size(need->resized)));
+}
+
+static inline word_t region_try_guided(struct region *region, const struct need *need)
+{
+    signed_word_t lent = need->may_use_reserve ? (signed_word_t)region->reserve : 0;
+    word_t block = 0;
+    region_lend(region, lent);
+    if (need->resized && region->step == STEP_SLIDE && !slide_is_allowed(region, need))
+        block = region_grow(region, need->resized, need->size);
+    else if (need->resized || !need->no_new_block)
+        block = region_try(region, need);
+    region_lend(region, -lent);
+    /* Any request may take a listed block, so the lists close before the reserve is touched. */
+    if (lent)
+        lists_reconsider(region);
     return block;
 }
 
-/* Finds room if any free memory of the region could serve. Interrupts come in between the steps. */
-STEP word_t region_meet(struct region *region, struct need *need)
+/* With no lock held: finds room if any free memory of the region could serve. Interrupts come in between the steps. */
+ALWAYS_INLINE word_t region_meet(struct region *region, struct need *need, bool guided)
 {
-    word_t block;
-    for (unsigned left = MOST_CLEARED; !(block = region_try(region, need, true, false)) && need->block && left-- &&
-                                       region_clear_after(region, need->block);)
-        continue;
-    if (block || (block = region_try(region, need, false, false)))
-        return block;
-    lists_flush(region);
-    region_refresh(region);
-    if ((block = region_try(region, need, true, true)))
-        return block;
-    region_bring_fit_forward(region, need->size);
-    return region_try(region, need, false, true);
+    word_t block = 0;
+    need->resized = need->block;
+    for (word_t step = STEP_GROW; heap_lock(); step++) {
+        region->step = step;
+        block = guided ? region_try_guided(region, need) : region_try(region, need);
+        region->step = STEP_NONE;
+        heap_unlock();
+        if (block > TRY_AGAIN || (!block && step >= STEP_SEARCH))
+            break;
+        if (block && step < STEP_TAKE - 1)
+            continue;
+        need->resized = 0;
+        if (step == STEP_TAKE) {
+            need->resized = need->block;
+            lists_flush(region);
+            /* Beside a reserve even a hole may depend on the end, which may have moved since the top last did. */
+            if (guided && heap_lock()) {
+                region_refresh(region);
+                heap_unlock();
+            }
+        }
+        step = most(step, STEP_TAKE - 1);
+    }
+    return block;
+}
+
+static OUT_OF_LINE __attribute__((unused)) word_t region_meet_guided(struct region *region, struct need *need)
+{
+    return region_meet(region, need, true);
 }
 
 /* The same for an aligned block. The plain size comes first: that reuses aligned blocks, and wastes least. */
 static inline word_t region_meet_aligned(struct region *region, struct need *need)
 {
-    word_t size = need->size, block = region_meet(region, need), start = aligned_start(block, need->alignment);
+    word_t block = region_meet_guided(region, need), start = aligned_start(block, need->alignment);
     if (start == block)
         return block;
-    heap_let_others_in();
-    struct need longer = {.size = size + start - block, .lent = need->lent};
-    region_lend(region, (signed_word_t)need->lent);
-    bool grown = block_grow(region, block, longer.size);
-    region_lend(region, -(signed_word_t)need->lent);
-    if (!grown) {
-        block_release(region, block);
+    struct need longer = *need;
+    longer.size += start - block;
+    longer.resized = block;
+    heap_lock();
+    if (region_try_guided(region, &longer) != block) {
         heap_let_others_in();
-        longer.size = size + need->alignment + (SMALLEST_BLOCK > GRAIN ? SMALLEST_BLOCK : 0) - GRAIN;
-        if (!(block = region_meet(region, &longer))) {
+        block_release(region, block);
+        heap_unlock();
+        longer.size = need->size + need->alignment + (SMALLEST_BLOCK > GRAIN ? SMALLEST_BLOCK : 0) - GRAIN;
+        longer.block = 0;
+        if (!(block = region_meet_guided(region, &longer))) {
             /* The block itself may still have room around it. */
             need->no_new_block = true;
-            return need->block ? region_meet(region, need) : 0;
+            return need->block ? region_meet_guided(region, need) : 0;
         }
         start = aligned_start(block, need->alignment);
+        heap_lock();
     }
     heap_let_others_in();
     block_drop_front(region, block, start);
     heap_let_others_in();
-    block_trim(region, start, size);
+    block_trim(region, start, need->size);
+    heap_unlock();
     return start;
 }
 

@@ -57,7 +57,7 @@ static enum rw_failure_cause cause_of(const struct request *request)
         return RW_NO_SUCH_GUARANTEE;
     word_t size = checked_block_size(request->size);
     FOR_EACH_REGION(region)
-        if (size && is_candidate(region, request) && heap_lock()) {
+        if (is_candidate(region, request) && heap_lock()) {
             word_t free_bytes = region_free_bytes(region);
             word_t kept = strict || region->kind & REGION_SOFT_RESERVE ? 0 : region->reserve;
             fragmented |= free_bytes >= kept && free_bytes - kept >= size;

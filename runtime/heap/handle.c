@@ -14,39 +14,38 @@ static struct memo {
     char letters[MEMO_LENGTH];
 } memos[MEMOS];
 
-/* A handle is open if its first candidate needs nothing but a block and marks in its header. */
-static OUT_OF_LINE rw_handle resolve(const char *tags)
+/* The general path. If its first candidate needs nothing but a block and marks in its header, the handle keeps that. */
+static OUT_OF_LINE void *alloc_and_learn(rw_handle *handle, size_t size, const char *tags)
 {
-    rw_handle handle = {.tags = tags, .generation = READ_PUBLISHED(heap.generation)};
-    struct request request;
-    request.guarantees = 0;
+    word_t generation = READ_PUBLISHED(heap.generation);
+    struct request request = REQUEST(.size = size);
     request_set(&request, tags, 0);
-    struct region *first = NULL;
-    struct rw_tag_match best = {.rank = RW_RANK_NEVER};
-    FOR_EACH_REGION(region) {
-        struct rw_tag_match match = region_match(region, &request);
-        if (match.rank < best.rank)
-            best = match, first = region;
-    }
-    if (!first || (READ_PUBLISHED(first->confirm_dma) && (best.required | best.preferred) & DMA_KINDS) ||
-        (match_wants_lines(best) && rw_tags_line(region_tags(first))))
-        return handle;
-    handle.marks = ask_marks(first, (struct ask){best.guarantees, 0, 0});
-    if (marks_point_to_note(handle.marks))
-        return handle;
-    handle.region = first;
-    handle.below = best.rank == RW_RANK_DEFAULT ? least(READ_PUBLISHED(heap.large_above) - 1, LARGEST_REQUEST) + 1
-                                                : LARGEST_REQUEST;
-    handle.unmatched = best.rank && best.preferred;
-    if (first->has_lists && !handle.marks && !handle.unmatched)
-        handle.listed_below = (uint8_t)least(handle.below, LISTED_REQUESTS_BELOW);
-    return handle;
+    void *block = heap_serve(&request);
+    struct region *first = request.wanted;
+    word_t below = LARGEST_REQUEST - request.steered;
+    if (!handle || !first || size >= below || ask_room(first, request.first_ask) || !heap_lock())
+        return block;
+    handle->generation = generation;
+    handle->region = first;
+    handle->below = below;
+    handle->marks = marks_for(first, request.first_ask);
+    handle->unmatched = request.unmatched;
+    if (RW_FOR_SPEED)
+        handle->listed_below = first->lists_below && !handle->marks && !handle->unmatched
+                                   ? (uint8_t)least(below, LISTED_REQUESTS_BELOW)
+                                   : 0;
+    /* Only a memo's handle has no tags of its own. */
+    if (handle->tags != tags)
+        for (char *letter = ((struct memo *)handle)->letters; (*letter++ = *tags++);)
+            continue;
+    heap_unlock();
+    return block;
 }
 
 static OUT_OF_LINE void *handle_take_and_unlock(rw_handle *handle, size_t size, lock_state_t state, const char *tags)
 {
     word_t block = 0;
-    if (LIKELY(port_lock_holds() && size < handle->below)) {
+    if (LIKELY(port_lock_holds() && size < handle->below && handle->generation == heap.generation)) {
         struct region *region = handle->region;
         word_t wanted = block_size_for(size);
         header_t marks = handle->marks;
@@ -55,57 +54,30 @@ static OUT_OF_LINE void *handle_take_and_unlock(rw_handle *handle, size_t size, 
         if (!list)
             state = quick_let_others_in(state);
         if (LIKELY(block = list ? list_pop(region, list) : region_take(region, wanted))) {
-            region->marks_used |= marks;
-            block_add_marks(block, marks);
-            PUBLISH(heap.unmatched, heap.unmatched + unmatched);
+            block_mark(region, block, marks);
+            PUBLISH(tagging.unmatched, tagging.unmatched + unmatched);
         }
     }
     port_unlock(state);
-    return LIKELY(block) ? POINTER(block) : rw_alloc_aligned(tags, 0, size);
+    return LIKELY(block) ? POINTER(block) : alloc_and_learn(handle, size, tags);
 }
 
-/* For a handle that is up to date. */
 ALWAYS_INLINE void *handle_alloc_and_unlock(rw_handle *handle, size_t size, lock_state_t state, const char *tags)
 {
-    if (LISTS && LIKELY(size < handle->listed_below))
-        return serve_and_unlock(size + ROUNDING, state, handle->region, tags, true);
-    if (RW_FOR_SPEED && handle->listed_below && size < handle->below)
-        return serve_and_unlock(size + ROUNDING, state, handle->region, tags, false);
-    return handle_take_and_unlock(handle, size, state, tags);
-}
-
-/* Stores what the tags mean now, and with `letters` the tags themselves there. */
-static OUT_OF_LINE void *renew_and_unlock(rw_handle *handle, size_t size, lock_state_t state, const char *tags,
-                                          char *letters)
-{
-    port_unlock(state);
-    rw_handle fresh = resolve(tags);
-    state = port_lock();
-    if (port_lock_holds()) {
-        /* Other tasks read the tags of a user's handle with no lock. */
-        if (handle->tags != tags)
-            handle->tags = tags;
-        handle->generation = fresh.generation;
-        handle->region = fresh.region;
-        handle->below = fresh.below;
-        handle->marks = fresh.marks;
-        handle->listed_below = fresh.listed_below;
-        handle->unmatched = fresh.unmatched;
-        for (size_t at = 0; letters && (letters[at] = tags[at]); at++)
-            continue;
+    if (LISTS && RW_FOR_SPEED && LIKELY(handle->generation == heap.generation)) {
+        if (LIKELY(size < handle->listed_below))
+            return serve_and_unlock(size + ROUNDING, state, handle->region, tags, true);
+        if (handle->listed_below && size < handle->below)
+            return serve_and_unlock(size + ROUNDING, state, handle->region, tags, false);
     }
     return handle_take_and_unlock(handle, size, state, tags);
 }
 
 void *rw_handle_alloc(rw_handle *handle, size_t size)
 {
-    word_t generation = READ_PUBLISHED(heap.quick_generation);
-    if (UNLIKELY(!generation))
-        return rw_alloc_aligned(handle->tags, 0, size);
-    lock_state_t state = port_lock();
-    if (UNLIKELY(handle->generation != generation))
-        return renew_and_unlock(handle, size, state, handle->tags, NULL);
-    return handle_alloc_and_unlock(handle, size, state, handle->tags);
+    if (UNLIKELY(!READ_PUBLISHED(heap.quick_regions)))
+        return alloc_and_learn(NULL, size, handle->tags);
+    return handle_alloc_and_unlock(handle, size, port_lock(), handle->tags);
 }
 
 ALWAYS_INLINE bool memo_is_for(const struct memo *memo, const char *tags)
@@ -116,38 +88,32 @@ ALWAYS_INLINE bool memo_is_for(const struct memo *memo, const char *tags)
     return false;
 }
 
-/* For tags that no memo holds, or one that is out of date. */
-static OUT_OF_LINE void *remember_and_unlock(struct memo *memo, size_t size, lock_state_t state, const char *tags)
+/* For tags that no memo holds. */
+ALWAYS_INLINE void *alloc_and_remember(const char *tags, size_t size)
 {
     static uint8_t oldest;
-    size_t length = 0;
-    while (length < MEMO_LENGTH && ((const volatile char *)tags)[length])
-        length++;
-    if (length == MEMO_LENGTH) {
-        port_unlock(state);
-        return rw_alloc_aligned(tags, 0, size);
-    }
-    memo = memo ? memo : &memos[oldest++ % MEMOS];
-    return renew_and_unlock(&memo->handle, size, state, tags, memo->letters);
+    for (size_t length = 0; length < MEMO_LENGTH; length++)
+        if (!((const volatile char *)tags)[length]) {
+            uint8_t turn = READ_PUBLISHED(oldest);
+            PUBLISH(oldest, (uint8_t)(turn + 1));
+            return alloc_and_learn(&memos[turn % MEMOS].handle, size, tags);
+        }
+    return alloc_and_learn(NULL, size, tags);
 }
 
 void *(rw_alloc)(const char *tags, size_t size)
 {
-    word_t generation = READ_PUBLISHED(heap.quick_generation);
     if (UNLIKELY(!tags || !*tags))
         return rw_malloc(size);
-    if (UNLIKELY(!generation))
-        return rw_alloc_aligned(tags, 0, size);
-    lock_state_t state = port_lock();
-    struct memo *memo = memos;
-    while (UNLIKELY(!memo_is_for(memo, tags))) {
-        state = quick_let_others_in(state);
-        if (++memo == memos + MEMOS)
-            return remember_and_unlock(NULL, size, state, tags);
+    if (UNLIKELY(!READ_PUBLISHED(heap.quick_regions)))
+        return alloc_and_learn(NULL, size, tags);
+    for (struct memo *memo = memos; memo < memos + MEMOS; memo++) {
+        lock_state_t state = port_lock();
+        if (LIKELY(memo_is_for(memo, tags)))
+            return handle_alloc_and_unlock(&memo->handle, size, state, tags);
+        port_unlock(state);
     }
-    if (UNLIKELY(memo->handle.generation != generation))
-        return remember_and_unlock(memo, size, state, tags);
-    return handle_alloc_and_unlock(&memo->handle, size, state, tags);
+    return alloc_and_remember(tags, size);
 }
 
 #else

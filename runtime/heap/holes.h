@@ -81,7 +81,7 @@ ALWAYS_INLINE bool holes_extend(struct hole **link, word_t block, word_t wanted)
     if (ADDRESS(*link) != end || (*link)->room + HEADER < wanted)
         return false;
     word_t taken = holes_take(link, wanted < SMALLEST_BLOCK ? WORD : wanted - HEADER);
-    block_set_size(block, block_size(block) + block_size(taken));
+    block_add_size(block, block_size(taken));
     return true;
 }
 
@@ -115,36 +115,35 @@ ALWAYS_INLINE word_t internal_top(void)
     return ADDRESS(__brkval ? __brkval : __malloc_heap_start);
 }
 
-/* How far the internal heap may grow. */
+/* How far the internal heap may grow from this place. One that has wrapped around the address space has no room. */
 ALWAYS_INLINE word_t internal_limit(word_t top)
 {
-    if (__malloc_heap_end)
-        return ADDRESS(__malloc_heap_end);
+    word_t end = ADDRESS(__malloc_heap_end);
+    if (end)
+        return top < HEADER ? 0 : end;
     word_t stack = SP;
-    if (stack >= top && stack <= RAMEND)
-        main_stack = stack;
-    else
+    if (stack < top || stack > RAMEND)
         stack = main_stack;
-    return stack > __malloc_margin ? stack - __malloc_margin : 0;
+    main_stack = stack = in_register(stack);
+    return difference_or_zero(stack, __malloc_margin);
 }
 
-/* Moves the top up from `top`, if it may go so far. */
-ALWAYS_INLINE bool internal_grow(word_t top, word_t size)
+/* Moves the top up to so many bytes past `from`, if it may go so far. */
+ALWAYS_INLINE bool internal_grow(word_t from, word_t size)
 {
-    word_t limit = internal_limit(top);
-    if (limit < top || limit - top < size)
+    if (difference_or_zero(internal_limit(from), from) < size)
         return false;
-    __brkval = POINTER(top + size);
+    __brkval = POINTER(from + size);
     return true;
 }
 
 ALWAYS_INLINE word_t internal_take_top(word_t room)
 {
-    word_t top = internal_top();
-    if (!internal_grow(top, room + HEADER))
+    word_t block = internal_top() + HEADER;
+    if (!internal_grow(block, room))
         return 0;
-    block_start(top + HEADER, room + HEADER);
-    return top + HEADER;
+    block_start(block, room + HEADER);
+    return block;
 }
 
 ALWAYS_INLINE word_t internal_take(word_t room)
@@ -159,7 +158,7 @@ ALWAYS_INLINE bool internal_extend(word_t block, word_t wanted)
         return holes_extend(&__flp, block, wanted);
     if (!internal_grow(ADDRESS(__brkval), wanted))
         return false;
-    block_set_size(block, block_size(block) + wanted);
+    block_add_size(block, wanted);
     return true;
 }
 
@@ -200,7 +199,7 @@ static inline word_t region_count_spare(struct region *region)
 
 #define RECORD_ALIGNMENT 1u
 #define lists_size_for(size) 0u
-#define region_format_bins(region, record_size, turn, ours) ((void)0)
+#define region_format_bin(region, bin) (bin)
 #define record_size_for(size) ((word_t)sizeof(struct region))
 
 static inline void region_format(struct region *region, word_t start, word_t end, word_t lists_size)
@@ -221,7 +220,7 @@ static inline void top_moved_from(word_t top)
 
 static inline bool region_can_spare(struct region *region, word_t size)
 {
-    word_t kept = region->reserve - region->lent, spare = kept ? region_count_spare(region) : 0;
+    word_t kept = region->reserve, spare = kept ? region_count_spare(region) : 0;
     return !kept || (spare >= kept && spare - kept >= size);
 }
 
@@ -255,38 +254,34 @@ static inline int region_vet(struct region *region, word_t block)
     return lies_within(block, start, internal ? internal_top() : region->end) ? 0 : RW_FAULT_BAD_POINTER;
 }
 
-static inline bool region_extend(struct region *region, word_t block, word_t wanted)
-{
-    word_t top = internal_top();
-    bool extended =
-        region_can_spare(region, wanted) &&
-        (region->kind & REGION_SHARED ? internal_extend(block, wanted) : holes_extend(holes_of(region), block, wanted));
-    top_moved_from(top);
-    return extended;
-}
-
 static inline word_t region_room_before(struct region *region, word_t block)
 {
     const struct hole *hole = *holes_before(holes_of(region), block);
     return hole ? hole->room + HEADER : 0;
 }
 
-#define region_join_before(region, block, before) holes_join(holes_before(holes_of(region), block), block)
-
-ALWAYS_INLINE void region_lend(struct region *region, signed_word_t amount)
+static inline word_t region_slide(struct region *region, word_t block, word_t size, word_t before)
 {
-    region->lent += (word_t)amount;
+    word_t top = internal_top(), growth = size - least(size, block_size(block)), lack = growth - least(growth, before);
+    if ((growth && !region_can_spare(region, growth)) ||
+        (lack &&
+         !(region->kind & REGION_SHARED ? internal_extend(block, lack) : holes_extend(holes_of(region), block, lack))))
+        return 0;
+    if (before)
+        holes_join(holes_before(holes_of(region), block), block);
+    top_moved_from(top);
+    region_count_spare(region);
+    return block - before;
 }
 
+#define region_grow(region, block, size) region_slide(region, block, size, 0)
 #define region_give block_release
+#define lists_reconsider(region) ((void)0)
 #define region_free_bytes region_count_spare
-#define region_settle(region) ((void)region_count_spare(region))
 
 /* A search sees every hole, and there are no lists. */
 #define lists_flush(region) ((void)0)
-#define region_clear_after(region, block) false
 #define region_refresh(region) ((void)0)
-#define region_bring_fit_forward(region, size) ((void)0)
 
 #endif
 

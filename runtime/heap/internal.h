@@ -40,16 +40,19 @@
 #define LIKELY(condition) __builtin_expect(!!(condition), 1)
 #define UNLIKELY(condition) __builtin_expect(!!(condition), 0)
 
-/* A build for speed gives each hot entry its own copy of the steps below it; a build for size shares them. */
+/* A build for speed gives each hot entry its own copy of the steps below it. A build for size shares them, and keeps
+ * apart those that the compiler would copy to no gain. */
 #if defined(__OPTIMIZE_SIZE__) || !defined(__OPTIMIZE__)
 #define RW_FOR_SPEED 0
 #define HOT_PATH
 #define STEP static __attribute__((unused))
+#define STEP_APART static __attribute__((unused, noinline))
 #define UNROLLED_FOR_SPEED
 #else
 #define RW_FOR_SPEED 1
 #define HOT_PATH __attribute__((flatten))
 #define STEP static inline
+#define STEP_APART STEP
 #define UNROLLED_FOR_SPEED _Pragma("GCC unroll 4")
 #endif
 

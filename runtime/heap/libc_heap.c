@@ -94,7 +94,8 @@ static void take_more(struct region *region, word_t growth, word_t below_stack)
     bool skips = now > most(from, range->assured);
     if (skips)
         end = align_up(now + HEADER, GRAIN) + growth;
-    if (now == NO_BREAK || end < from || end > libc_heap.end || libc_heap.surveyed != heap.generation ||
+    /* A skip moves the top, after which only the general path tries again. */
+    if ((skips && region->step == STEP_NONE) || now == NO_BREAK || end < from || end > libc_heap.end ||
         end - region->top > below_stack)
         return;
     if (asks && (libc_heap.refused = move_break(end - now) != now))
@@ -116,18 +117,22 @@ static bool move_libc_top(struct region *region, signed_word_t growth)
 {
     enum { LEAST_STEP = 256 };
     word_t stack_top = libc_heap.stack.top;
-    if (!growth)
+    /* There is no time for both in one step. */
+    bool is_stale = growth > 0 && libc_heap.surveyed != heap.generation;
+    if (!growth || is_stale)
         survey(region);
+    if (is_stale)
+        return false;
     if (growth >= 0) {
         word_t below_stack = stack_top ? room_below_stack(region, &libc_heap.stack) : LARGEST_REGION;
         word_t used = region->top - region->first + (word_t)growth, top = region->top;
         bool wants_more = (word_t)growth > room_taken(region) && (word_t)growth <= below_stack;
-        if (wants_more && top_may_stretch)
+        if (wants_more && region->step >= STEP_SLIDE)
             libc_heap.free_to_grow = used + used / 8 + LEAST_STEP;
         if (wants_more && used <= libc_heap.free_to_grow)
             take_more(region, (word_t)growth, below_stack);
         if (!region_set_room(region, least(room_left(region), below_stack - (region->top - top)), growth) ||
-            (word_t)growth > room_taken(region))
+            (word_t)growth > room_taken(region) || region->top != top)
             return false;
     }
     word_t top = region->top + (word_t)growth;
@@ -146,18 +151,18 @@ void rw_add_libc_region(const char *name, const char *tags, const struct rw_libc
     struct region *region = POINTER(ADDRESS(libc_tables) + LIBC_LISTS_SIZE);
     if (!heap_lock())
         return;
-    region_format_bins(region, LIBC_RECORD_SIZE, &region->first, 0);
+    for (word_t bin = 0; bin < MOST_BINS && !region->first; bin++, heap_let_others_in())
+        region_format_bin(region, ADDRESS(region->bins[bin]));
     bool is_new = !region->first;
     if (is_new) {
         libc_heap.range = *range;
         libc_heap.stack = (struct main_stack){range->stack_top, range->stack_top};
         word_t size = range->ceiling ? least(range->ceiling - least(range->ceiling, range->start), LARGEST_REGION) : 0;
-        region_format(region, range->start, range->start + size, lists_size_for(size ? size : LARGEST_REGION));
-        if (!size)
-            region->size_bits = (uint8_t)highest_bit(LARGEST_REGION);
+        region_format(region, range->start, most(range->start + size, align_up(range->start + HEADER, GRAIN) - HEADER),
+                      lists_size_for(size ? size : LARGEST_REGION));
+        region->size_bits = (uint8_t)size_bits_for(size ? size : LARGEST_REGION);
         region->start = range->start;
-        region->name = ADDRESS(name);
-        region->tags = ADDRESS(tags);
+        region->words = (struct rw_tag_list){name, tags ? tags : rw_default_word};
         region->kind = REGION_DEFAULT | REGION_SHARED;
         region->move_top = move_libc_top;
         libc_heap.passes_script = range->ceiling && range->assured <= range->start && !range->beside_malloc;

@@ -43,8 +43,7 @@ ALWAYS_INLINE bool list_if_below(struct region *region, word_t block, header_t h
 /* The list for this size, if it has a block. */
 ALWAYS_INLINE link_t *list_serving(struct region *region, word_t size)
 {
-    return LISTS && size < LISTED_BELOW && region->has_lists && *list_at(region, size / 8) ? list_at(region, size / 8)
-                                                                                           : NULL;
+    return LISTS && size < region->lists_below && *list_at(region, size / 8) ? list_at(region, size / 8) : NULL;
 }
 
 /* The list must hold a block. */
@@ -63,51 +62,51 @@ SHARED_STEP void lists_reconsider(struct region *region)
     signed_word_t part = (signed_word_t)region->part, spare = region->spare;
     signed_word_t tight = 0, roomy = SNUG_AGAIN * part;
     word_t below = 0;
-    if (!part || spare >= ROOMY_UNTIL * part)
-        below = LISTED_BELOW, tight = ROOMY_UNTIL * part, roomy = NEVER;
+    if (spare >= ROOMY_UNTIL * part)
+        below = region->lists_below, tight = ROOMY_UNTIL * part, roomy = NEVER;
     else if (spare >= SNUG_UNTIL * part)
         below = SNUG_LISTS_BELOW, tight = SNUG_UNTIL * part, roomy = ROOMY_AGAIN * part;
-    region->listed_below[true] = LISTS && region->has_lists ? below : 0;
+    region->listed_below[true] = LISTS ? below : 0;
     region->tight_at = tight;
-    region->roomy_at = region_is_walked(region) ? -NEVER : roomy;
+    region->roomy_at = RW_FOR_SPEED && region_is_walked(region) ? -NEVER : roomy;
 }
 
-/* Takes a block back from a list, if it has one. Returns its size. */
-STEP word_t list_give_back(struct region *region, word_t number)
+/* Takes a block back from a list, if it has one. */
+STEP void list_give_back(struct region *region, link_t *list)
 {
-    link_t *list = list_at(region, number);
-    if (!*list)
-        return 0;
-    block_release(region, list_pop(region, list));
-    return 8 * number;
+    if (*list)
+        block_release(region, list_pop(region, list));
 }
 
 /* Once a region is short of room, each step of its top takes a block back from the next list in turn. This moves on to
- * that list, and says whether it has one. */
+ * that list, and says whether it may have one. */
 ALWAYS_INLINE bool lists_owe_block(struct region *region)
 {
-    if (!LISTS || region->roomy_at == NEVER || !region->has_lists)
+    if (!LISTS || region->listed_below[true] == region->lists_below)
         return false;
-    region->drained = (uint8_t)((region->drained ? region->drained : LIST_COUNT) - 1);
-    return *list_at(region, region->drained);
+    int next = region->drained - 1;
+    region->drained = (uint8_t)(next < 0 ? (int)LIST_COUNT - 1 : next);
+    return !RW_FOR_SPEED || *list_at(region, region->drained);
 }
 
 ALWAYS_INLINE void lists_pay_block(struct region *region)
 {
-    list_give_back(region, region->drained);
+    list_give_back(region, list_at(region, region->drained));
 }
 
-/* Takes every listed block back, and lets interrupts in meanwhile. No list holds more than the region, so the count
- * of bytes ends it even if they keep filling one. */
+/* With no lock held: takes every listed block back. No list holds more blocks than the region has bytes, so that count
+ * ends it even if interrupts keep filling one. */
 STEP void lists_flush(struct region *region)
 {
-    for (word_t number = LISTS && region->has_lists ? LIST_COUNT : 0; number--;) {
-        word_t taken = 0, size;
-        if (number % 16 == 0)
-            heap_let_others_in();
-        for (; taken < region->size && (size = list_give_back(region, number)); heap_let_others_in())
-            taken += size;
-    }
+    for (link_t *list = (link_t *)region - (LISTS ? region->lists_below / 8u : 0); list != (link_t *)region; list++)
+        /* Threads may not look at a list without the lock. */
+        for (word_t left = READ_PUBLISHED(region->size); left && (RW_HOSTED || READ_PUBLISHED(*list)) && heap_lock();
+             left--) {
+            list_give_back(region, list);
+            if (RW_HOSTED && !*list)
+                left = 1;
+            heap_unlock();
+        }
 }
 
 #endif

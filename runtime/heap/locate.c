@@ -57,7 +57,8 @@ bool rw_meets(const char *tags, const void *buffer, size_t size)
     const struct rw_ram *ram = region ? NULL : board_ram_around(address, size);
     const char *name = region ? region_name(region) : ram ? ram->name : "";
     const char *offered = region ? region_tags(region) : ram ? ram->tags : "";
-    struct rw_tag_match match = rw_tags_match((struct rw_tag_list){name, offered}, (struct rw_tag_list){NULL, tags}, 0);
+    struct rw_tag_match match =
+        rw_tags_match(&(struct rw_tag_list){name, offered}, &(struct rw_tag_list){NULL, tags}, 0);
     if ((match.required && match.rank == RW_RANK_NEVER) || (region && !dma_is_confirmed(region, match)))
         return false;
     size_t line = RW_BINNED && match_wants_lines(match) ? rw_tags_line(offered) : 0;

@@ -5,7 +5,7 @@
 
 #ifndef RW_SINGLE_FILE
 struct heap heap;
-bool top_may_stretch;
+struct tagging tagging;
 #endif
 #if RW_HOSTED
 INTERNAL pthread_mutex_t host_mutex = PTHREAD_MUTEX_INITIALIZER;
@@ -20,7 +20,8 @@ INTERNAL bool heap_lock(void)
         state = port_lock();
         /* Masking one core's interrupts is no lock where the build says that two cores run. */
         if (UNLIKELY(RW_SEVERAL_CORES || !port_lock_holds())) {
-            port_unlock((lock_state_t)state);
+            if (RW_SEVERAL_CORES)
+                port_unlock((lock_state_t)state);
             rw_fault(RW_FAULT_NO_LOCK, 0, 0);
             return false;
         }

@@ -7,51 +7,62 @@
 
 #include "heap/state.h"
 
-struct ask {
-    rw_tag_set guarantees; /* among its region's words */
-    uint8_t alignment_shift;
-    uint8_t line_shift; /* of the cache line to which it is padded; 0 if it is not */
-} __attribute__((may_alias));
+/* An ask is the guarantees, as a set of its region's words, and above them two powers of two: the alignment, and the
+ * cache line to which the block is padded. Either may be 0 for none. */
+ALWAYS_INLINE ask_t ask_of(rw_tag_set guarantees, word_t alignment, word_t line)
+{
+    return guarantees | (ask_t)highest_bit((uint32_t)alignment | 1) << 16 |
+           (ask_t)highest_bit((uint32_t)line | 1) << 24;
+}
+
+ALWAYS_INLINE rw_tag_set ask_guarantees(ask_t ask)
+{
+    return (rw_tag_set)ask;
+}
+
+ALWAYS_INLINE word_t ask_alignment(ask_t ask)
+{
+    return (word_t)1 << (uint8_t)(ask >> 16) & ~(word_t)1;
+}
+
+/* 1 for none. */
+ALWAYS_INLINE word_t ask_line(ask_t ask)
+{
+    return (word_t)1 << (ask >> 24);
+}
+
+ALWAYS_INLINE bool ask_has_line(ask_t ask)
+{
+    return ask >> 24;
+}
 
 #if RW_BINNED
 
-_Static_assert(sizeof(struct ask) == NOTE_SIZE, "a note is an ask");
+typedef ask_t note_t __attribute__((may_alias));
+_Static_assert(sizeof(note_t) == NOTE_SIZE, "a note is an ask");
 
-/* The marks for the header. */
-ALWAYS_INLINE header_t ask_marks(const struct region *region, struct ask ask)
+STEP word_t ask_room(const struct region *region, ask_t ask)
 {
-    return marks_for(region, ask.guarantees, ask.alignment_shift || ask.line_shift);
+    return marks_point_to_note(marks_for(region, ask)) ? NOTE_SIZE : 0;
 }
 
-ALWAYS_INLINE word_t ask_room(const struct region *region, struct ask ask)
+ALWAYS_INLINE note_t *note_of(const struct region *region, word_t block)
 {
-    return marks_point_to_note(ask_marks(region, ask)) ? NOTE_SIZE : 0;
+    return (note_t *)POINTER(block + block_size_in(region, block) - HEADER) - 1;
 }
 
-ALWAYS_INLINE struct ask *note_of(const struct region *region, word_t block)
-{
-    return (struct ask *)POINTER(block + block_size_in(region, block) - HEADER) - 1;
-}
-
-ALWAYS_INLINE bool block_has_ask(const struct region *region, word_t block)
-{
-    return block_ask_marks(region, block);
-}
-
-static inline struct ask block_ask(const struct region *region, word_t block)
+static inline ask_t block_ask(const struct region *region, word_t block)
 {
     header_t marks = block_ask_marks(region, block);
-    return marks_point_to_note(marks) ? *note_of(region, block)
-                                      : (struct ask){(rw_tag_set)marked_guarantees(region, marks), 0, 0};
+    return marks_point_to_note(marks) ? *note_of(region, block) : marked_number(region, marks);
 }
 
-static inline void block_set_ask(struct region *region, word_t block, struct ask ask)
+static inline void block_set_ask(struct region *region, word_t block, ask_t ask)
 {
-    header_t marks = ask_marks(region, ask);
-    region->marks_used |= marks;
-    block_add_marks(block, marks);
+    header_t marks = marks_for(region, ask);
     if (marks_point_to_note(marks))
         *note_of(region, block) = ask;
+    block_mark(region, block, marks);
 }
 
 ALWAYS_INLINE void block_clear_ask(const struct region *region, word_t block)
@@ -65,16 +76,16 @@ ALWAYS_INLINE void block_clear_ask(const struct region *region, word_t block)
 #else
 
 struct note {
-    struct ask ask;
+    ask_t ask;
     struct note *next;
 };
 
 INTERNAL_DATA struct note *notes;
 
-ALWAYS_INLINE word_t ask_room(const struct region *region, struct ask ask)
+ALWAYS_INLINE word_t ask_room(const struct region *region, ask_t ask)
 {
     (void)region;
-    return ask.guarantees || ask.alignment_shift ? sizeof(struct note) : 0;
+    return ask ? sizeof(struct note) : 0;
 }
 
 ALWAYS_INLINE struct note *note_place(word_t block)
@@ -91,15 +102,13 @@ static inline struct note **note_link(word_t block)
     return link;
 }
 
-#define block_has_ask(region, block) (*note_link(block) != NULL)
-
-static inline struct ask block_ask(const struct region *region, word_t block)
+static inline ask_t block_ask(const struct region *region, word_t block)
 {
     (void)region;
-    return block_has_ask(region, block) ? note_place(block)->ask : (struct ask){0};
+    return *note_link(block) ? note_place(block)->ask : 0;
 }
 
-static inline void block_set_ask(struct region *region, word_t block, struct ask ask)
+static inline void block_set_ask(struct region *region, word_t block, ask_t ask)
 {
     if (ask_room(region, ask)) {
         *note_place(block) = (struct note){ask, notes};
@@ -123,9 +132,9 @@ static inline void block_clear_ask(const struct region *region, word_t block)
 /* What the user may touch of a used block. */
 static inline size_t block_usable_size(const struct region *region, word_t block)
 {
-    struct ask ask = block_ask(region, block);
+    ask_t ask = block_ask(region, block);
     struct rw_block_info info = {
-        .size = align_down(block_size_in(region, block) - HEADER - ask_room(region, ask), (word_t)1 << ask.line_shift)};
+        .size = align_down(block_size_in(region, block) - HEADER - ask_room(region, ask), ask_line(ask))};
     debug_describe(block, &info);
     return info.size;
 }

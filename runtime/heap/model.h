@@ -10,6 +10,15 @@
 #define RW_SINGLE_FILE
 #include "heap/engine.h"
 
+INTERNAL bool heap_lock(void)
+{
+    return true;
+}
+
+INTERNAL void heap_unlock(void)
+{
+}
+
 INTERNAL void heap_let_others_in(void)
 {
 }
@@ -24,10 +33,17 @@ static inline struct region *model_region(word_t start, word_t size, word_t text
         return NULL;
     struct region *region = POINTER(record);
     __builtin_memset(POINTER(lists), 0, tables_end - lists);
-    region_format_bins(region, tables_end - record, &region->first, 0);
+    for (word_t bin = ADDRESS(region->bins); bin < tables_end;)
+        bin = region_format_bin(region, bin);
     region_format(region, tables_end, start + size, lists_size);
     region->size = size;
     return region;
+}
+
+static inline struct need model_need(word_t request, word_t alignment)
+{
+    return (struct need){.size = block_size_for(request + (alignment > GRAIN ? NOTE_SIZE : 0)),
+                         .alignment = most(alignment, GRAIN)};
 }
 
 /* As rw_malloc, or with an alignment above the grain as rw_aligned_alloc. 0 on failure. */
@@ -35,11 +51,9 @@ static inline word_t model_alloc(struct region *region, word_t request, word_t a
 {
     if (!request_is_possible(request, alignment))
         return 0;
-    if (alignment > GRAIN)
-        return region_meet_aligned(region,
-                                   &(struct need){.size = block_size_for(request + NOTE_SIZE), .alignment = alignment});
-    word_t block = region_take(region, block_size_for(request));
-    return block ? block : region_meet(region, &(struct need){.size = block_size_for(request)});
+    struct need need = model_need(request, alignment);
+    word_t block = alignment > GRAIN ? 0 : region_take(region, need.size);
+    return block ? block : region_meet_aligned(region, &need);
 }
 
 static inline void model_free(struct region *region, word_t block)
@@ -52,11 +66,10 @@ static inline word_t model_realloc(struct region *region, word_t block, word_t r
 {
     if (!request_is_possible(request, alignment))
         return 0;
-    struct need need = {.size = block_size_for(request + (alignment > GRAIN ? NOTE_SIZE : 0)),
-                        .block = block,
-                        .alignment = alignment > GRAIN ? alignment : 0};
+    struct need need = model_need(request, alignment);
+    need.block = block;
     word_t moved = region_meet_aligned(region, &need);
-    if (moved && need.took_over)
+    if (moved && need.resized)
         block_trim(region, moved, need.size);
     else if (moved)
         region_give(region, block);

@@ -28,7 +28,7 @@ static OUT_OF_LINE void *pool_take_and_unlock(struct region *region, size_t size
     word_t block = quick ? region_take(region, block_size_for(size)) : 0;
     bool final = block || (quick && size < WORTH_A_SEARCH);
     if (final && !block)
-        region->fallbacks++;
+        region->refusals[true]++;
     port_unlock(state);
     return final ? POINTER(block) : rw_pool_alloc_aligned((struct rw_pool *)region, 0, size);
 }
@@ -40,7 +40,7 @@ void *rw_pool_alloc(struct rw_pool *pool, size_t size)
         return rw_pool_alloc_aligned(pool, 0, size);
     lock_state_t state = port_lock();
     void *block = NULL;
-    if (LIKELY(size < LISTED_REQUESTS_BELOW && region->has_lists && port_lock_holds() &&
+    if (LIKELY(size < LISTED_REQUESTS_BELOW && region->lists_below && port_lock_holds() &&
                pop_and_unlock(region, size + ROUNDING, state, &block)))
         return block;
     return pool_take_and_unlock(region, size, state);
@@ -49,11 +49,11 @@ void *rw_pool_alloc(struct rw_pool *pool, size_t size)
 bool rw_pool_resize_in_place(struct rw_pool *pool, void *pointer, size_t size)
 {
     word_t block = ADDRESS(pointer), wanted = checked_block_size(size);
-    struct region *region = RW_DEBUG || !wanted ? NULL : heap_lock_block(block);
+    struct region *region = RW_DEBUG ? NULL : heap_lock_block(block);
     if (!region)
         return false;
     bool resized = region == (struct region *)pool && !(heap.watched & WATCHED_BY_TRACE) && !block_marks(region, block);
-    if ((resized = resized && block_grow(region, block, wanted)))
+    if ((resized = resized && region_grow(region, block, wanted) == block))
         block_trim(region, block, wanted);
     heap_unlock();
     return resized;

@@ -19,11 +19,15 @@ static bool region_has_word(const struct region *region, const char *word)
 
 static word_t search_word(struct request *request)
 {
-    word_t block = 0;
+    /* The search by any tags may have been set before this one. */
+    word_t (*search_any)(struct request *) = READ_PUBLISHED(tagging.search);
+    if (search_any)
+        return search_any(request);
+    word_t block;
     FOR_EACH_REGION(region)
-        if (!block && region_has_word(region, request->tags))
-            block = search_region(region, request);
-    return block ? block : search_default(request);
+        if (request->tags && region_has_word(region, request->tags) && (block = search_region(region, request)))
+            return block;
+    return search_default(request);
 }
 
 static void forget_words(void)
@@ -38,13 +42,13 @@ static void forget_words(void)
 static bool learn_word(const char *word, uint32_t number, struct known_word *known)
 {
     heap_first_use();
-    word_t generation = READ_PUBLISHED(heap.quick_generation);
+    word_t generation = READ_PUBLISHED(heap.generation);
     struct region *region = FIRST_REGION();
     while (region && !region_has_word(region, word))
         region = POINTER(READ_PUBLISHED(region->next));
-    PUBLISH(heap.search_word, search_word);
-    if (known && generation && heap_lock()) {
-        if (generation == heap.quick_generation && (!known->number || known->number == number)) {
+    PUBLISH(heap.search, search_word);
+    if (known && READ_PUBLISHED(heap.quick_regions) && heap_lock()) {
+        if (generation == heap.generation && heap.quick_regions && (!known->number || known->number == number)) {
             heap.forget_words = forget_words;
             known->absent = !region;
             if (region) {
@@ -66,7 +70,7 @@ static OUT_OF_LINE void *alloc_unknown(const char *word, size_t size, uint32_t n
         !learn_word(word, number, known)) {
         if (!heap_lock())
             return NULL;
-        heap.unmatched++;
+        tagging.unmatched++;
         heap_unlock();
         if (size < READ_PUBLISHED(heap.requests.below))
             return take_and_unlock(size + ROUNDING, port_lock(), POINTER(READ_PUBLISHED(heap.requests.region)), word);

@@ -56,13 +56,14 @@ ALWAYS_INLINE word_t quick_realloc(word_t block, word_t size)
         port_unlock(state);
         return 0;
     }
-    for (unsigned left = MOST_CLEARED;;) {
-        if (block_grow(region, block, size)) {
+    for (unsigned step = STEP_GROW; step < STEP_TAKE; step++) {
+        word_t grown = size <= had ? block : region_grow(region, block, size);
+        if (grown == block) {
             block_trim(region, block, size);
             port_unlock(state);
             return block;
         }
-        if (!left-- || LIKELY(!region_clear_after(region, block)))
+        if (LIKELY(!grown))
             break;
         state = quick_let_others_in(state);
     }
@@ -119,10 +120,8 @@ INTERNAL inline void quick_free_in(word_t block, struct region *region)
     if (list_if_below(region, block, header, below)) {
         count_free(region);
         port_unlock(state);
-    } else if (RW_FOR_SPEED) {
-        merge_and_unlock(block, state, region, header);
     } else {
-        give_and_unlock(block, state, region);
+        merge_and_unlock(block, state, region, header);
     }
 }
 
@@ -138,8 +137,29 @@ static OUT_OF_LINE HOT_PATH void free_elsewhere(word_t block, word_t grains, str
     heap_free(POINTER(block));
 }
 
+/* A build for size has only the lists on its quick path. */
+ALWAYS_INLINE bool list_anywhere(word_t block)
+{
+    for (struct region *region = POINTER(QUICK_PATH ? READ_PUBLISHED(heap.quick_regions) : 0); region;
+         region = POINTER(READ_PUBLISHED(region->next))) {
+        lock_state_t state = port_lock();
+        bool listed = port_lock_holds() && region_list(region, block);
+        if (listed)
+            count_free(region);
+        port_unlock(state);
+        if (listed)
+            return true;
+    }
+    return false;
+}
+
 HOT_PATH void rw_free(void *pointer)
 {
+    if (!RW_FOR_SPEED) {
+        if (!list_anywhere(ADDRESS(pointer)))
+            heap_free(pointer);
+        return;
+    }
     word_t block = in_register(ADDRESS(pointer)), grains = 0, first_region = 0, first = 0;
     if (COPIES_FIRST_REGION)
         read_three_published(&heap.frees, &grains, &first_region, &first);

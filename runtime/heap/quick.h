@@ -45,13 +45,22 @@ ALWAYS_INLINE void *serve_and_unlock(word_t rounded, lock_state_t state, struct 
     return (RW_FOR_SPEED ? carve_and_unlock : take_and_unlock)(rounded, state, region, tags);
 }
 
-/* False if the quick path is not open to the request. */
+/* False if the request is left to the general path. */
 ALWAYS_INLINE bool quick_alloc(const struct quick_requests *open, const char *tags, size_t size, void **block)
 {
+    if (!RW_FOR_SPEED) {
+        if (size >= READ_PUBLISHED(open->below))
+            return false;
+        lock_state_t state = port_lock();
+        bool takes = port_lock_holds() && (!FIRST_REGION_CHANGES || open->region);
+        *block = POINTER(takes ? region_take(POINTER(open->region), block_size_for(size)) : 0);
+        port_unlock(state);
+        return *block;
+    }
     word_t listed_below, region, below;
     read_three_published(open, &listed_below, &region, &below);
     if (LISTS && LIKELY(size < listed_below) &&
-        (!FIRST_REGION_CHANGES || LIKELY(((const struct region *)POINTER(region))->has_lists))) {
+        (!FIRST_REGION_CHANGES || LIKELY(((const struct region *)POINTER(region))->lists_below))) {
         word_t rounded = in_spare_register(size + ROUNDING);
         *block = serve_and_unlock(rounded, port_lock(), POINTER(region), tags, true);
         return true;

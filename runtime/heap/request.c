@@ -10,71 +10,70 @@
 #define FIRST_USE_IF_DEFINED NULL
 #endif
 
-INTERNAL void heap_first_use(void)
+ALWAYS_INLINE void ask_for_default_memory(void)
 {
-    void (*volatile if_defined)(void) = FIRST_USE_IF_DEFINED;
+    void (*if_defined)(void) = FIRST_USE_IF_DEFINED;
+    /* Or the compiler may take it that every function has an address. */
+    __asm__("" : "+r"(if_defined));
     if (!READ_PUBLISHED(heap.requests.region) && if_defined)
         if_defined();
     freertos_first_use();
 }
 
+INTERNAL void heap_first_use(void)
+{
+    ask_for_default_memory();
+}
+
 INTERNAL struct region *heap_lock_block(word_t block)
 {
     struct region *region = region_holding(block);
-    int fault = RW_FAULT_BAD_POINTER;
-    if (region) {
-        if (!heap_lock())
-            return NULL;
-        if (!(fault = region_vet(region, block)) && !(fault = debug_vet(block)))
-            return region;
-        heap_unlock();
-    }
+    if (!heap_lock())
+        return NULL;
+    int fault = region ? region_vet(region, block) : RW_FAULT_BAD_POINTER;
+    if (!fault && !(fault = debug_vet(block)))
+        return region;
+    heap_unlock();
     rw_fault((enum rw_fault_kind)fault, block, 0);
     return NULL;
 }
 
-INTERNAL bool heap_turn_to(struct region *region, struct request *request, word_t size)
+INTERNAL word_t heap_conclude(struct region *region, struct request *request, word_t block)
 {
     if (!request->wanted)
         request->wanted = region;
+    if (!block)
+        return 0;
     request->served = region;
-    request->need = (struct need){.size = size, .block = region == request->source ? request->block : 0};
-    return size && heap_lock();
-}
-
-INTERNAL void heap_move_into(word_t block, struct request *request)
-{
-    if (!block || !request->block)
-        return;
-    heap_unlock();
     if (block != request->block)
-        copy_payload(block, request->block, least(request->kept, request->need.size - HEADER));
-    heap_lock();
-    if (request->need.took_over)
-        block_trim(request->served, block, request->need.size);
+        copy_payload(block, request->block, least(request->kept, request->size));
+    if (request->need.resized && heap_lock()) {
+        block_trim(region, block, request->need.size);
+        heap_unlock();
+    }
+    return block;
 }
 
 INTERNAL word_t search_region(struct region *region, struct request *request)
 {
-    word_t block = 0;
-    do {
-        if (!heap_turn_to(region, request, checked_block_size(request->size)))
-            return 0;
-        block = region_meet(region, &request->need);
-        heap_move_into(block, request);
-        heap_unlock();
-    } while (!block && debug_empty_quarantine());
-    return block;
+    word_t block;
+    request->need.size = checked_block_size(request->size);
+    while (!(block = region_meet(region, &request->need, false)) && debug_empty_quarantine())
+        continue;
+    return heap_conclude(region, request, block);
 }
 
 /* With no tags and no setting, the candidates are the block's own region and then the default ones. */
 INTERNAL word_t search_default(struct request *request)
 {
-    word_t block = request->source ? search_region(request->source, request) : 0;
-    for (struct region *region = FIRST_REGION(); region && !block; region = POINTER(READ_PUBLISHED(region->next)))
-        if (region_kind(region) & REGION_DEFAULT && region != request->source)
-            block = search_region(region, request);
-    return block;
+    struct region *region = request->source, *next = FIRST_REGION();
+    for (request->need.block = request->block;; request->need.block = 0) {
+        word_t block = region ? search_region(region, request) : 0;
+        if (block || !next)
+            return block;
+        region = region_kind(next) & REGION_DEFAULT && next != request->source ? next : NULL;
+        next = POINTER(READ_PUBLISHED(next->next));
+    }
 }
 
 INTERNAL word_t heap_search(struct request *request)
@@ -83,11 +82,11 @@ INTERNAL word_t heap_search(struct request *request)
         heap_first_use();
     for (;;) {
         word_t generation = READ_PUBLISHED(heap.generation);
-        word_t (*search)(struct request *) = request->search ? request->search : READ_PUBLISHED(heap.search_plain);
+        word_t (*search)(struct request *) = READ_PUBLISHED(heap.search);
         word_t block = USES_SYSTEM_HEAP() ? system_alloc(request) : search ? search(request) : search_default(request);
         if (block)
             return block;
-        heap_first_use();
+        ask_for_default_memory();
         if (READ_PUBLISHED(heap.generation) == generation)
             return 0;
         request->wanted = NULL;
@@ -104,40 +103,36 @@ ALWAYS_INLINE bool examine_block(struct request *request)
     if (!region)
         return false;
     request->kept = RW_DEBUG ? block_usable_size(region, block) : block_size_in(region, block) - HEADER;
-    if (block_has_ask(region, block))
-        request->search = heap.search_marked;
     debug_lift_stamp(block);
     heap_unlock();
     return true;
 }
 
+/* A realloc to no bytes only frees. */
 INTERNAL void *heap_serve(struct request *request)
 {
-    word_t old = request->block;
-    if (old && !request->size) {
-        rw_free(POINTER(old));
-        return NULL;
+    word_t block = 0;
+    if (!request->block || request->size) {
+        if (request->block && !examine_block(request))
+            return NULL;
+        word_t (*watch)(struct request *) = READ_PUBLISHED(heap.watch_request);
+        block = watch ? watch(request) : heap_search(request);
+        debug_stamp(block, request);
+        struct region *wanted = request->wanted;
+        if (wanted != request->served && heap_lock()) {
+            wanted->refusals[request->served != NULL]++;
+            heap_unlock();
+        }
+        if (!block || !request->block || request->need.resized)
+            return POINTER(block);
     }
-    if (old && !examine_block(request))
-        return NULL;
-    word_t (*watch)(struct request *) = READ_PUBLISHED(heap.watch_request);
-    word_t block = watch ? watch(request) : heap_search(request);
-    debug_stamp(block, request);
-    struct region *wanted = request->wanted;
-    if (wanted && (!block || request->served != wanted) && heap_lock()) {
-        ++*(block ? &wanted->fallbacks : &wanted->failures);
-        heap_unlock();
-    }
-    if (block && old && !request->need.took_over)
-        rw_free(POINTER(old));
+    rw_free(POINTER(request->block));
     return POINTER(block);
 }
 
-INTERNAL OUT_OF_LINE void *heap_ask(const char *tags, size_t size, void *block)
+INTERNAL OUT_OF_LINE void *heap_ask(void *block, size_t size, const char *tags)
 {
-    struct request request = REQUEST(.size = size, .tags = tags, .block = ADDRESS(block), .counted = true);
-    if (tags && !(request.search = READ_PUBLISHED(heap.search_marked)))
-        request.search = READ_PUBLISHED(heap.search_word);
+    struct request request = REQUEST(.size = size, .tags = tags, .block = ADDRESS(block));
     return heap_serve(&request);
 }
 
@@ -147,12 +142,8 @@ INTERNAL OUT_OF_LINE void heap_free(void *pointer)
     if (!block || system_free(block))
         return;
     struct region *region = heap_lock_block(block);
-    if (region && heap.watch_free && (heap.watched || block_may_be_owned(block))) {
-        void (*watch_free)(word_t) = heap.watch_free;
-        heap_unlock();
-        watch_free(block);
-        region = heap_lock_block(block);
-    }
+    if (region && heap.watch_free)
+        region = heap.watch_free(block, region);
     if (!region)
         return;
     count_free(region);

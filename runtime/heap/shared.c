@@ -26,10 +26,11 @@ static bool move_shared_top(struct region *region, signed_word_t growth)
 
 int rw_add_shared_region(const char *name, void *start, size_t size, const char *tags)
 {
-    struct region *region;
-    int error = READ_PUBLISHED(shared.region) ? RW_ERROR_OVERLAP : heap_add_region(name, start, size, tags, &region);
-    if (error)
-        return error;
+    word_t record = READ_PUBLISHED(shared.region) ? -RW_ERROR_OVERLAP
+                                                  : heap_prepare_region(name, ADDRESS(start), size, tags, false);
+    if (is_refusal(record))
+        return -(int)record;
+    struct region *region = POINTER(record);
     shared.stack.top = shared.stack.last_seen = region->start + region->size;
     region->kind |= REGION_SHARED;
     region->move_top = move_shared_top;

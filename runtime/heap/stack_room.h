@@ -62,9 +62,8 @@ static inline word_t room_below_stack(const struct region *region, struct main_s
 static inline bool region_set_room(struct region *region, word_t room, signed_word_t growth)
 {
     word_t change = region->top + room - region_end(region);
-    region->spare += (signed_word_t)change;
     region->limit += change;
-    region_settle(region);
+    region_spend(region, -change);
     return !growth || (growth <= (signed_word_t)(region->limit - region->top) && growth <= region->spare);
 }
 

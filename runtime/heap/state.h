@@ -28,22 +28,27 @@
 #define COPIES_FIRST_REGION 0
 #endif
 
+/* What a block is asked with; see marks.h. */
+typedef uint32_t ask_t;
+
 struct request {
+    struct need need; /* what the last candidate was asked for */
+    bool guaranteed;  /* it has some guarantee */
+    bool unmatched;   /* no region has its first preference */
+    bool uncounted;   /* if so, that is still to be counted */
+    bool desperate;   /* all else is full */
     size_t size;
-    const char *tags;                          /* as the user gave them; for rw_realloc, NULL */
-    word_t alignment;                          /* 0, or a power of two above GRAIN */
-    word_t (*search)(struct request *request); /* NULL for a plain request */
-    word_t block;                              /* for realloc */
-    struct region *source;                     /* its region */
-    word_t kept;                               /* the bytes that it holds */
-    struct region *wanted, *served;            /* the first candidate, and the last */
-    struct region *tried;                      /* one that has just refused it, and is passed over once */
-    struct need need;                          /* what the last was asked for */
-    rw_tag_set guarantees;                     /* for rw_realloc: the words of `source` that the block was asked with */
-    bool wants_lines;                          /* for rw_realloc: it was asked with dma-cached */
-    bool guaranteed;                           /* it has some guarantee */
-    bool unmatched;                            /* no region has its first preference */
-    bool counted;                              /* as unmatched */
+    const char *tags;               /* as the user gave them; for rw_realloc, NULL */
+    word_t block;                   /* for realloc */
+    struct region *source;          /* its region */
+    word_t kept;                    /* the bytes that it holds */
+    struct region *wanted, *served; /* the first candidate, and the last */
+
+    /* Only the search by tags uses the rest. */
+    word_t alignment; /* 0, or a power of two above GRAIN */
+    ask_t kept_ask;   /* for rw_realloc: what the block was asked with, among the words of `source` */
+    ask_t first_ask;  /* what `wanted` was asked for */
+    word_t steered;   /* so many of the largest sizes might go elsewhere first, with the same tags */
 #if RW_DEBUG
     size_t padded; /* to whole cache lines, or 0 */
     const void *caller;
@@ -73,8 +78,7 @@ struct heap {
     struct quick_frees {
         word_t grains, region, first; /* the first region, with a copy of what region_is_quick_for reads */
     } frees;
-    word_t quick_regions;    /* as `regions` */
-    word_t quick_generation; /* as `generation` */
+    word_t quick_regions; /* as `regions` */
 
     word_t regions;
     word_t generation; /* changes whenever a handle must look again */
@@ -82,17 +86,27 @@ struct heap {
     uintptr_t lock_state;
     unsigned turns; /* how often the lock has been taken */
     unsigned watched;
-    size_t large_above; /* 0 if there is no threshold */
-    size_t unmatched;
-    word_t (*search_plain)(struct request *request); /* once a setting steers plain requests too */
-    word_t (*search_marked)(
-        struct request *request);                   /* once any tags may be asked for, and so a block may have marks */
-    word_t (*search_word)(struct request *request); /* until then, for one preference */
+    word_t large_sizes;                        /* so many of the largest are above the threshold */
+    word_t (*search)(struct request *request); /* in place of search_default, once tags may be asked for */
     void (*forget_words)(void);
     word_t (*watch_request)(struct request *request);
-    void (*watch_free)(word_t block);
+    /* With the lock held for a block that is about to be freed. It returns as heap_lock_block does. */
+    struct region *(*watch_free)(word_t block, struct region *region);
 };
 INTERNAL_DATA struct heap heap;
+
+/* Gives a region's turn in the search by tags, during the turn that is given, and says whether its reserve may be used.
+ */
+typedef unsigned steering(struct region *region, struct request *request, const struct rw_tag_match *match,
+                          unsigned turn);
+
+/* What only programs with tags have. */
+struct tagging {
+    size_t unmatched;
+    word_t (*search)(struct request *request); /* once any tags may be asked for, and so a block may have marks */
+    steering *steer;                           /* once there is a setting */
+};
+INTERNAL_DATA struct tagging tagging;
 
 ALWAYS_INLINE void count_free(struct region *region)
 {
@@ -116,12 +130,12 @@ INTERNAL struct region *first_region(void);
 
 ALWAYS_INLINE const char *region_name(const struct region *region)
 {
-    return POINTER(region->name);
+    return region->words.name;
 }
 
 ALWAYS_INLINE const char *region_tags(const struct region *region)
 {
-    return POINTER(region->tags);
+    return region->words.tags;
 }
 
 ALWAYS_INLINE unsigned region_kind(const struct region *region)
@@ -129,25 +143,23 @@ ALWAYS_INLINE unsigned region_kind(const struct region *region)
     return READ_PUBLISHED(region->kind);
 }
 
-/* The block that a request takes, or 0 if none can be that large. */
+/* The block that a request takes. If none can be that large, it is a size that no region has room for. */
 ALWAYS_INLINE word_t checked_block_size(size_t size)
 {
-    return size <= LARGEST_REQUEST ? block_size_for(size) : 0;
+    return RW_BINNED || size <= LARGEST_REQUEST ? block_size_for(least(size, LARGEST_REQUEST)) : (word_t)-1;
 }
 
-/* ---- lock.c ---- */
+/* ---- add_region.c ---- */
 
-/* False, after a fault and with nothing held, if the lock cannot work here. */
-INTERNAL bool heap_lock(void);
-INTERNAL void heap_unlock(void);
+/* Most of rw_add_region. It returns the record with the lock held, for the caller to finish and append; or else the
+ * error made positive, which is less than any record's address. */
+INTERNAL word_t heap_prepare_region(const char *name, word_t start, size_t size, const char *tags, bool may_list);
+#define is_refusal(record) ((record) <= -RW_ERROR_NO_LOCK)
+/* With the lock held: makes a finished record the last region. */
+INTERNAL void heap_append_region(struct region *region);
 
 /* ---- regions.c ---- */
 
-/* As rw_add_region. With `unfinished` the region has no lists, and if this returns 0 the caller holds the lock, and is
- * to finish the record and append it. */
-INTERNAL int heap_add_region(const char *name, void *start, size_t size, const char *tags, struct region **unfinished);
-/* With the lock held: makes a finished record the last region. */
-INTERNAL void heap_append_region(struct region *region);
 INTERNAL struct region *region_holding(word_t block);
 /* With the lock held, after any change to what the quick path depends on. */
 INTERNAL void heap_reconsider(void);
@@ -173,7 +185,8 @@ ALWAYS_INLINE void quick_requests_open(struct quick_requests *requests, word_t b
 #if RW_BINNED
     const struct region *region = POINTER(requests->region);
     PUBLISH(requests->below, below);
-    PUBLISH(requests->listed_below, below && region->has_lists ? least(below, LISTED_REQUESTS_BELOW) : 0);
+    if (RW_FOR_SPEED)
+        PUBLISH(requests->listed_below, below && region->lists_below ? least(below, LISTED_REQUESTS_BELOW) : 0);
 #else
     (void)requests, (void)below;
 #endif
@@ -196,19 +209,18 @@ INTERNAL void freertos_first_use(void);
 
 INTERNAL void *heap_serve(struct request *request);
 /* Any tags have been looked at, and counted if no region has them. */
-INTERNAL void *heap_ask(const char *tags, size_t size, void *block);
-#define heap_alloc(tags, size) heap_ask(tags, size, NULL)
-#define heap_realloc(block, size) heap_ask(NULL, size, block)
+INTERNAL void *heap_ask(void *block, size_t size, const char *tags);
+#define heap_alloc(tags, size) heap_ask(NULL, size, tags)
+#define heap_realloc(block, size) heap_ask(block, size, NULL)
 INTERNAL void heap_free(void *block);
 /* Searches for a request that needs no more than a block: of one region, and of those that are for any request. */
 INTERNAL word_t search_region(struct region *region, struct request *request);
 INTERNAL word_t search_default(struct request *request);
 /* One search of all the candidates. */
 INTERNAL word_t heap_search(struct request *request);
-/* Makes the region the request's candidate, and takes the lock. False if there is no use in asking it. */
-INTERNAL bool heap_turn_to(struct region *region, struct request *request, word_t size);
-/* Ends a turn: gives the block, if there is one, the bytes that realloc keeps. It returns with the lock held. */
-INTERNAL void heap_move_into(word_t block, struct request *request);
+/* With no lock held, once a candidate has been asked for the request's need: notes that, and gives the block, if there
+ * is one, the bytes that realloc keeps. */
+INTERNAL word_t heap_conclude(struct region *region, struct request *request, word_t block);
 /* Takes the lock and returns the region of a used block. Otherwise it faults, and returns NULL with nothing held. */
 INTERNAL struct region *heap_lock_block(word_t block);
 /* Lets a board or an adapter add default memory, if there is none. */
@@ -217,19 +229,44 @@ INTERNAL void heap_first_use(void);
 /* ---- tagged.c ---- */
 
 INTERNAL word_t search_tagged(struct request *request);
+
+ALWAYS_INLINE void start_searching_by_tags(void)
+{
+    PUBLISH(tagging.search, search_tagged);
+    PUBLISH(heap.search, search_tagged);
+}
+
 /* Makes a request one by tags. False if the alignment is no power of two. */
 INTERNAL bool request_set(struct request *request, const char *tags, size_t alignment);
 INTERNAL struct rw_tag_match region_match(const struct region *region, const struct request *request);
 /* Whether the request, a realloc too, may be served from the region. */
 INTERNAL bool is_candidate(const struct region *region, const struct request *request);
-INTERNAL bool dma_is_confirmed(const struct region *region, struct rw_tag_match match);
 
-#define DMA_KINDS (1u << RW_TAG_DMA | 1u << RW_TAG_DMA_CACHED)
+/* The search goes through the regions once for each turn. A block's own region has turn 0, and any other this one. The
+ * even turns are left for settings. */
+#define TURN_OF_RANK(rank) (2 * (rank) + 1)
+enum { NO_TURN = TURN_OF_RANK(0u + RW_RANK_NEVER) };
+
+/* rw_realloc may always keep a block in its region, which it may have reached by a preference. */
+ALWAYS_INLINE bool is_home(const struct region *region, const struct request *request)
+{
+    return region == request->source && !request->tags;
+}
+
+ALWAYS_INLINE unsigned usual_turn(const struct region *region, const struct request *request, unsigned rank)
+{
+    return is_home(region, request) ? 0 : TURN_OF_RANK(rank);
+}
 
 ALWAYS_INLINE bool match_wants_lines(struct rw_tag_match match)
 {
     return (match.required | match.preferred) & 1u << RW_TAG_DMA_CACHED;
 }
+
+/* ---- policy.c ---- */
+
+/* Whether the region's DMA window, if it has one and the request cares, is still as it was set up. */
+INTERNAL bool dma_is_confirmed(const struct region *region, struct rw_tag_match match);
 
 /* ---- watch.c ---- */
 
@@ -248,6 +285,8 @@ struct watchers {
 INTERNAL_DATA struct watchers watchers;
 
 INTERNAL void heap_watch(void);
+/* With no lock held. */
+INTERNAL void heap_tell_of_free(word_t block);
 /* heap_search, with the refusal before it and the recovery after. */
 INTERNAL word_t heap_search_watched(struct request *request);
 

@@ -28,7 +28,7 @@ static word_t untouched_bytes(struct region *region)
     word_t top = internal_top(), limit = internal_limit(top);
     /* Only the general path keeps the lowest. */
     heap_reconsider();
-    region_settle(region);
+    region_count_spare(region);
     return region->kind & REGION_SHARED && limit > top ? limit - top : 0;
 }
 
@@ -47,7 +47,7 @@ static void add_region_stats(struct region *region, struct rw_stats *sum, rw_tag
     (void)debug_empty_quarantine();
     if (!heap_lock())
         return;
-    word_t run = 0, overhead = ask_room(region, (struct ask){guarantees, 0, 0});
+    word_t run = 0, overhead = ask_room(region, guarantees);
     for (struct walk walk = {.region = region}; walk_step(&walk); heap_let_others_in()) {
         if (walk.state == BLOCK_HOLE || walk.state == BLOCK_LISTED) {
             run += walk.unseen;
@@ -69,8 +69,8 @@ static void add_region_stats(struct region *region, struct rw_stats *sum, rw_tag
         describe_internal_region(region, sum);
     }
     sum->lowest_free += lowest_free_bytes(region);
-    sum->failures += region->failures;
-    sum->fallbacks += region->fallbacks;
+    sum->failures += region->refusals[false];
+    sum->fallbacks += region->refusals[true];
     heap_unlock();
 }
 
@@ -100,7 +100,7 @@ bool rw_stats_for(const char *tags, struct rw_stats *stats)
 
 size_t rw_unmatched_requests(void)
 {
-    return READ_PUBLISHED(heap.unmatched);
+    return READ_PUBLISHED(tagging.unmatched);
 }
 
 void rw_reset_lowest_free(void)

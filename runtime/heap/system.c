@@ -75,8 +75,6 @@ INTERNAL bool system_knows(word_t block, struct request *request)
         request->alignment = record->alignment;
     }
     heap_unlock();
-    if (record && request->alignment)
-        request->search = search_tagged;
     return record != NULL;
 }
 
@@ -90,9 +88,7 @@ INTERNAL bool system_free(word_t block)
     /* With no handler of the user's, the system or its sanitizer has more to say about a bad pointer than we do. */
     if (!record && (READ_PUBLISHED(rw_fault_hook) || !USES_SYSTEM_HEAP()))
         return false;
-    void (*watch_free)(word_t) = READ_PUBLISHED(heap.watch_free);
-    if (watch_free)
-        watch_free(block);
+    heap_tell_of_free(block);
     free(record);
     give_to_system(POINTER(block));
     return true;

@@ -37,6 +37,11 @@ enum rw_tag_kind {
 };
 TAGS_CALL enum rw_tag_kind rw_tag_kind(const char *word);
 
+/* Those words, in that order. They are named arrays, since older compilers keep all of a file's literals if one is
+ * used, and an AVR's are in RAM. */
+static const char rw_guarantee_words[] __attribute__((unused)) = "dma-cached,dma,exec,internal,retained";
+static const char rw_default_word[] __attribute__((unused)) = "default";
+
 /* Whatever its suffix. */
 TAGS_CALL bool rw_tag_is_guarantee_word(const char *word);
 /* Whether a word of a request must hold. */
@@ -45,7 +50,7 @@ TAGS_CALL bool rw_tag_is_required(const char *word);
 /* Whether a list has a word of this kind. */
 TAGS_CALL bool rw_tags_have(const char *list, enum rw_tag_kind kind);
 
-/* Whether it has this very word. */
+/* Whether a RAM's tags, which are not NULL, have this very word. That stands alone, and neither has a suffix. */
 TAGS_CALL bool rw_tags_hold(const char *list, const char *word);
 
 /* A RAM's words are its name and then its tags. A request has no name. */
@@ -68,12 +73,14 @@ struct rw_tag_match {
     /* Lower comes first: the index of the first preference that the RAM has, or else one of the RW_RANK values. */
     unsigned rank;
     rw_tag_set guarantees; /* the RAM's words that meet the request's */
-    uint8_t required;      /* a bit for each kind of word that the request requires */
+    uint8_t required;      /* a bit for each kind of word that the request requires; any word that is no guarantee is
+                              RW_TAG_DEFAULT */
     uint8_t preferred;     /* and for each that it prefers */
 };
 
 /* With `only`, the request is those of another RAM's words, each as a guarantee. */
-TAGS_CALL struct rw_tag_match rw_tags_match(struct rw_tag_list ram, struct rw_tag_list request, rw_tag_set only);
+TAGS_CALL struct rw_tag_match rw_tags_match(const struct rw_tag_list *ram, const struct rw_tag_list *request,
+                                            rw_tag_set only);
 
 /* The line of a RAM's cache, or 0 if it has none. */
 TAGS_CALL size_t rw_tags_line(const char *offered);

@@ -70,7 +70,7 @@ static void write_call(word_t block, const struct request *request)
     word_t old = request ? request->block : block;
     write_line_for(old == block ? old : 0, block, request);
     /* A block that has grown into the hole before it is freed by nobody. */
-    if (request && old && old != block && request->need.took_over)
+    if (request && old && old != block && request->need.resized)
         write_line_for(old, old, NULL);
 }
 

@@ -15,10 +15,18 @@ static struct bookmark {
     word_t block;
 } bookmarks[BOOKMARKS];
 
-static void mend_walks(word_t block, word_t next)
+ALWAYS_INLINE word_t size_of_any(const struct region *region, word_t block)
 {
+    return block_is_hole(block)                  ? hole_size(block)
+           : block_state(block) == BLOCK_FOREIGN ? block_size(block)
+                                                 : block_doubtful_size(region, block);
+}
+
+static void mend_walks(const struct region *region, word_t block)
+{
+    word_t next = block == region->top ? (word_t)-1 : block + size_of_any(region, block);
     for (struct bookmark *mark = bookmarks; mark < bookmarks + BOOKMARKS; mark++)
-        if (mark->block > block && mark->block < next)
+        if (mark->region == region && mark->block > block && mark->block < next)
             mark->block = block;
 }
 
@@ -56,7 +64,7 @@ ALWAYS_INLINE bool walk_read(struct walk *walk)
     if (block == walk->region->top)
         return false;
     walk->state = block_state(block);
-    walk->size = walk->state == BLOCK_HOLE ? hole_size(block) : block_size_in(walk->region, block);
+    walk->size = size_of_any(walk->region, block);
     *place += walk->size;
     return true;
 }

@@ -26,7 +26,7 @@ static word_t watch_request(struct request *request)
     return block;
 }
 
-static void watch_free(word_t block)
+INTERNAL void heap_tell_of_free(word_t block)
 {
     void (*forget)(word_t) = READ_PUBLISHED(watchers.disown);
     void (*trace)(word_t, const struct request *) = READ_PUBLISHED(watchers.trace);
@@ -34,6 +34,15 @@ static void watch_free(word_t block)
         forget(block);
     if (trace)
         trace(block, NULL);
+}
+
+static struct region *watch_free(word_t block, struct region *region)
+{
+    if (!heap.watched && !block_may_be_owned(block))
+        return region;
+    heap_unlock();
+    heap_tell_of_free(block);
+    return heap_lock_block(block);
 }
 
 INTERNAL void heap_watch(void)

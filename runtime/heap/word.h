@@ -20,7 +20,7 @@ typedef intptr_t signed_word_t;
 #define WORD ((word_t)sizeof(word_t))
 
 /* Makes the compiler finish the value here, and forget how it came about. The quick paths then need no register that
- * must be saved. */
+ * must be saved, and a build for size has no copy of the code that follows for each way that leads here. */
 ALWAYS_INLINE word_t in_register(word_t value)
 {
     __asm__ volatile("" : "+r"(value));

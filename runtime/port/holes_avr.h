@@ -27,6 +27,13 @@
 #define FOLLOW_X "ld r30, X+\n ld r31, X\n"
 #define SET_LINK(from) "st X, %B[" #from "]\n st -X, %A[" #from "]\n"
 
+/* GCC would compare first. */
+ALWAYS_INLINE word_t difference_or_zero(word_t from, word_t less)
+{
+    __asm__(SUBTRACT(from, less) "brcc 1f\n clr %A[from]\n clr %B[from]\n 1:" : [from] "+r"(from) : [less] "r"(less));
+    return from;
+}
+
 /* Makes a block of the start of the first hole, from this link on, that has the room. 0 if none has. */
 ALWAYS_INLINE word_t holes_cut(void *link, word_t room)
 {

@@ -1,6 +1,7 @@
 /* What only a PC has: the system's heap, threads, and room for the largest region. */
 #include <pthread.h>
 #include <sched.h>
+#include <semaphore.h>
 #include <stdlib.h>
 
 #include "heap/harness.h"
@@ -33,6 +34,60 @@ TEST(regions_of_every_size_can_be_had_whole)
         CHECK(block > memory && block + whole <= memory + size);
         rw_free(block);
         CHECK(rw_malloc(whole) == block);
+    }
+}
+
+/* A lock that passes from one thread to the other after given numbers of steps. */
+static sem_t may_run[2];
+static _Thread_local int me, steps_left;
+static char *contested;
+
+static uintptr_t enter_in_turn(void)
+{
+    return 0;
+}
+
+static void leave_in_turn(uintptr_t state)
+{
+    (void)state;
+    if (--steps_left == 0) {
+        sem_post(&may_run[!me]);
+        sem_wait(&may_run[me]);
+    }
+}
+
+static int add_contested(int steps)
+{
+    steps_left = steps;
+    return rw_add_region("contested", contested, 2048, "dma");
+}
+
+static void *add_second(void *steps)
+{
+    me = 1;
+    sem_wait(&may_run[1]);
+    intptr_t error = add_contested(*(int *)steps);
+    sem_post(&may_run[0]);
+    return (void *)error;
+}
+
+/* As at two tasks' first requests: one starts, the other starts, the first finishes, and then the other. */
+TEST(two_tasks_may_add_the_same_memory_in_turns)
+{
+    static const struct rw_lock in_turn = {enter_in_turn, leave_in_turn};
+    rw_set_lock(&in_turn);
+    for (size_t round = 0; round < 40; round++) {
+        int first_steps = 1 + (int)random_below(round % 2 ? 40 : 300), second_steps = 1 + (int)random_below(20);
+        pthread_t second;
+        void *second_error;
+        contested = (char *)arena + 2048 * round;
+        CHECK(sem_init(&may_run[0], 0, 0) == 0 && sem_init(&may_run[1], 0, 0) == 0);
+        CHECK(pthread_create(&second, NULL, add_second, &second_steps) == 0);
+        int error = add_contested(first_steps);
+        steps_left = 0;
+        sem_post(&may_run[1]);
+        CHECK(pthread_join(second, &second_error) == 0 && error + (intptr_t)second_error == RW_ERROR_OVERLAP);
+        CHECK(strcmp(stats_at(round).name, "contested") == 0 && strcmp(stats_at(round).tags, "dma") == 0);
     }
 }
 

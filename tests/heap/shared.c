@@ -69,6 +69,32 @@ TEST(it_stops_a_margin_below_the_stack)
 }
 
 #ifndef __AVR__
+TEST(a_guarantee_can_have_its_reserve)
+{
+    add_shared();
+    CHECK(rw_set_reserve("ram", 2000, false) == 0);
+    fill_from_depth(1);
+    CHECK(!rw_malloc(1000) && rw_alloc("ram!", 1000));
+}
+
+static __attribute__((noinline)) void fail_from_depth(size_t depth)
+{
+    volatile char frame[depth];
+    frame[0] = 1;
+    CHECK(!rw_malloc(8000) && frame[0] == 1);
+}
+
+TEST(a_stack_that_was_deep_does_not_close_the_holes_beside_a_reserve)
+{
+    add_shared();
+    void *hole = rw_malloc(300), *wall = rw_malloc(300);
+    size_t room = rw_free_ram();
+    rw_free(hole);
+    CHECK(wall && rw_set_reserve("ram", room - 1500, false) == 0);
+    fail_from_depth(2000);
+    CHECK(rw_malloc(200));
+}
+
 static void ignore_failure(size_t size, const char *tags, enum rw_failure_cause cause)
 {
     (void)size, (void)tags, (void)cause;

@@ -161,6 +161,35 @@ TEST(the_threshold_sends_large_requests_elsewhere_first)
     CHECK(lies_in(rw_malloc(101), "sram"));
 }
 
+TEST(a_handle_learns_nothing_wrong_from_its_first_request)
+{
+    add_board();
+    rw_set_large_threshold(100, "large");
+    rw_handle large_first = RW_HANDLE("none"), small_first = RW_HANDLE("none"), full_first = RW_HANDLE("fast");
+    for (int round = 0; round < 2; round++) {
+        CHECK(lies_in(rw_handle_alloc(&large_first, 101), "sdram") &&
+              lies_in(rw_handle_alloc(&large_first, 100), "sram"));
+        CHECK(lies_in(rw_handle_alloc(&small_first, 100), "sram") &&
+              lies_in(rw_handle_alloc(&small_first, 101), "sdram"));
+    }
+    void *block = rw_alloc("ccm!", 40);
+    fill("ccm!");
+    CHECK(lies_in(rw_handle_alloc(&full_first, 40), "d2"));
+    rw_free(block);
+    CHECK(lies_in(rw_handle_alloc(&full_first, 40), "ccm"));
+}
+
+/* A compiler keeps equal literals once. */
+static const char name_and_tags[] = "ocram";
+static char board_ram[8];
+const struct rw_ram rw_board_rams[] = {{name_and_tags, name_and_tags, (uintptr_t)board_ram, sizeof board_ram}, {0}};
+
+TEST(a_name_and_the_tags_may_be_one_text)
+{
+    add_board();
+    CHECK(rw_meets("ocram!", board_ram, 1) && !rw_meets("dma", board_ram, 1));
+}
+
 TEST(the_reserve_is_kept_from_plain_requests)
 {
     add_part("sram", 0, 1, "default,dma");
@@ -190,6 +219,18 @@ TEST(a_guarantee_can_have_all_of_the_reserve)
     CHECK(rw_set_reserve("sram", 2100, false) == 0 && !rw_malloc(200));
     void *block = rw_alloc("dma", RW_LISTS ? 1100 : 1030);
     CHECK(block && rw_alloc("dma", 1030) && rw_realloc(block, 600) == block && rw_realloc(block, 1000) == block);
+}
+
+TEST(a_plain_block_does_not_slide_into_the_reserve)
+{
+    add_part("sram", 0, 1, "default,dma");
+    void *before = rw_malloc(600), *block = rw_malloc(600), *after = rw_malloc(300);
+    fill(NULL);
+    rw_free(before);
+    rw_free(after);
+    size_t size = rw_usable_size(block);
+    CHECK(rw_set_reserve("sram", 500, false) == 0 && !rw_realloc(block, 1450) && rw_usable_size(block) == size);
+    CHECK(rw_set_reserve("sram", 0, false) == 0 && rw_realloc(block, 1450) == before);
 }
 
 TEST(a_block_that_was_just_freed_keeps_a_request_in_its_region)

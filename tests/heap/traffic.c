@@ -163,6 +163,30 @@ TEST(a_hole_that_fits_is_found_behind_one_that_does_not)
     rw_free(wall);
     CHECK(rw_malloc(1) == wall && !rw_malloc(1));
 }
+
+#ifndef __AVR__
+TEST(a_hole_that_fits_is_found_at_any_place_among_many)
+{
+    enum { HOLES = 23 };
+    add_part("ram", 0, 1, NULL);
+    void *holes[HOLES], *walls[HOLES];
+    /* Both sizes share a bin, and are too large for a list. */
+    const size_t small = 260, large = 300;
+    for (int fitting = 0; fitting < HOLES; fitting++) {
+        for (int i = 0; i < HOLES; i++)
+            CHECK((holes[i] = rw_malloc(i == fitting ? large : small)) && (walls[i] = rw_malloc(1)));
+        void *rest = rw_malloc(stats_at(0).largest_free);
+        for (int i = 0; i < HOLES; i++)
+            rw_free(holes[i]);
+        CHECK(rest && !rw_malloc(large + 2 * ALIGNMENT) && rw_malloc(large) == holes[fitting] && !rw_check_heap());
+        rw_free(holes[fitting]);
+        rw_free(rest);
+        for (int i = 0; i < HOLES; i++)
+            rw_free(walls[i]);
+        CHECK(rw_free_ram());
+    }
+}
+#endif
 #endif
 
 #if !RW_DEBUG

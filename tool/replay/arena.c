@@ -143,7 +143,7 @@ size_t arena_run(heap_arena *arena, struct arena_shape shape)
         return 0;
     /* All else in an empty region follows from these. */
     const word_t layout[] = {region->part, region_end(region) - region->first, region->first % arena->alignment,
-                             region->has_lists};
+                             region->lists_below};
     g_autoptr(GBytes) key = g_bytes_new(layout, sizeof layout);
     void *known;
     if (g_hash_table_lookup_extended(arena->results, key, NULL, &known))
