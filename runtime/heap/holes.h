@@ -115,12 +115,13 @@ ALWAYS_INLINE word_t internal_top(void)
     return ADDRESS(__brkval ? __brkval : __malloc_heap_start);
 }
 
-/* How far the internal heap may grow from this place. One that has wrapped around the address space has no room. */
+/* How far the internal heap may grow from this place. The place after a block must not wrap to zero, but after one of
+ * avr-libc's it may have. */
 ALWAYS_INLINE word_t internal_limit(word_t top)
 {
     word_t end = ADDRESS(__malloc_heap_end);
     if (end)
-        return top < HEADER ? 0 : end;
+        return top < HEADER ? 0 : least(end, UINT16_MAX - HEADER);
     word_t stack = SP;
     if (stack < top || stack > RAMEND)
         stack = main_stack;

@@ -90,7 +90,12 @@ TEST(a_heap_that_is_full_to_the_last_address_refuses)
     XMCRA = 1 << SRE;
     __malloc_heap_start = (char *)0xff00;
     __malloc_heap_end = (char *)0xffff;
-    CHECK(!rw_malloc(SIZE_MAX) && !rw_malloc(254) && rw_malloc(253) == (void *)0xff02 && !rw_malloc(1));
+    CHECK(!rw_malloc(SIZE_MAX) && !rw_malloc(252) && rw_malloc(251) == (void *)0xff02 && !rw_malloc(1));
+    CHECK(!rw_check_heap());
+    char *top = __brkval;
+    __brkval = (char *)0xffff;
+    CHECK(!rw_malloc(1));
+    __brkval = top;
 }
 
 TEST(external_ram_is_a_tagged_region)
