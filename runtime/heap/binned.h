@@ -111,12 +111,8 @@ ALWAYS_INLINE enum carved region_carve_at_once(struct region *region, word_t siz
     return UNLIKELY(lists_owe_block(region)) ? CARVED_AND_OWED : CARVED;
 }
 
-/* A block in bounded time, or 0 or TRY_AGAIN. */
-SHARED_STEP word_t region_take(struct region *region, word_t size)
+STEP_APART word_t region_carve(struct region *region, word_t size)
 {
-    link_t *list = list_serving(region, size);
-    if (list)
-        return list_pop(region, list);
     struct fit fit;
     enum found found = bin_find(region, size, &fit, true);
     if (found == BIN_TURNED)
@@ -128,6 +124,13 @@ SHARED_STEP word_t region_take(struct region *region, word_t size)
     if (block && block + size == region->top && !region_is_elastic(region) && lists_owe_block(region))
         lists_pay_block(region);
     return block;
+}
+
+/* A block in bounded time, or 0 or TRY_AGAIN. */
+SHARED_STEP word_t region_take(struct region *region, word_t size)
+{
+    link_t *list = list_serving(region, size);
+    return list ? list_pop(region, list) : region_carve(region, size);
 }
 
 /* Whether a block could start here. An offset that is no whole number of grains is rotated into one that is larger than

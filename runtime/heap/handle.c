@@ -30,7 +30,7 @@ static OUT_OF_LINE void *alloc_and_learn(rw_handle *handle, size_t size, const c
     handle->below = below;
     handle->marks = marks_for(first, request.first_ask);
     handle->unmatched = request.unmatched;
-    if (RW_FOR_SPEED)
+    if (ENTRIES_HAVE_LISTS)
         handle->listed_below = first->lists_below && !handle->marks && !handle->unmatched
                                    ? (uint8_t)least(below, LISTED_REQUESTS_BELOW)
                                    : 0;
@@ -50,7 +50,7 @@ static OUT_OF_LINE void *handle_take_and_unlock(rw_handle *handle, size_t size, 
         word_t wanted = block_size_for(size);
         header_t marks = handle->marks;
         bool unmatched = handle->unmatched;
-        link_t *list = RW_FOR_SPEED ? list_serving(region, wanted) : NULL;
+        link_t *list = list_serving(region, wanted);
         if (!list)
             state = quick_let_others_in(state);
         if (LIKELY(block = list ? list_pop(region, list) : region_take(region, wanted))) {
@@ -64,7 +64,7 @@ static OUT_OF_LINE void *handle_take_and_unlock(rw_handle *handle, size_t size, 
 
 ALWAYS_INLINE void *handle_alloc_and_unlock(rw_handle *handle, size_t size, lock_state_t state, const char *tags)
 {
-    if (LISTS && RW_FOR_SPEED && LIKELY(handle->generation == heap.generation)) {
+    if (LISTS && ENTRIES_HAVE_LISTS && LIKELY(handle->generation == heap.generation)) {
         if (LIKELY(size < handle->listed_below))
             return serve_and_unlock(size + ROUNDING, state, handle->region, tags, true);
         if (handle->listed_below && size < handle->below)

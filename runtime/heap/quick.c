@@ -120,8 +120,10 @@ INTERNAL inline void quick_free_in(word_t block, struct region *region)
     if (list_if_below(region, block, header, below)) {
         count_free(region);
         port_unlock(state);
-    } else {
+    } else if (RW_FOR_SPEED) {
         merge_and_unlock(block, state, region, header);
+    } else {
+        give_and_unlock(block, state, region);
     }
 }
 
@@ -137,7 +139,7 @@ static OUT_OF_LINE HOT_PATH void free_elsewhere(word_t block, word_t grains, str
     heap_free(POINTER(block));
 }
 
-/* A build for size has only the lists on its quick path. */
+/* The smallest quick path has only the lists. */
 ALWAYS_INLINE bool list_anywhere(word_t block)
 {
     for (struct region *region = POINTER(QUICK_PATH ? READ_PUBLISHED(heap.quick_regions) : 0); region;
@@ -155,7 +157,7 @@ ALWAYS_INLINE bool list_anywhere(word_t block)
 
 HOT_PATH void rw_free(void *pointer)
 {
-    if (!RW_FOR_SPEED) {
+    if (!ENTRIES_HAVE_LISTS) {
         if (!list_anywhere(ADDRESS(pointer)))
             heap_free(pointer);
         return;

@@ -48,7 +48,7 @@ ALWAYS_INLINE void *serve_and_unlock(word_t rounded, lock_state_t state, struct 
 /* False if the request is left to the general path. */
 ALWAYS_INLINE bool quick_alloc(const struct quick_requests *open, const char *tags, size_t size, void **block)
 {
-    if (!RW_FOR_SPEED) {
+    if (!ENTRIES_HAVE_LISTS) {
         if (size >= READ_PUBLISHED(open->below))
             return false;
         lock_state_t state = port_lock();

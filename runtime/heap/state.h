@@ -16,6 +16,14 @@
 #define QUICK_PATH 0
 #endif
 
+/* Whether each entry has the lists' steps in itself. A build for size calls them, but not on RISC-V, where saving each
+ * register takes an instruction, and such calls would take half as long again. */
+#if RW_FOR_SPEED || (defined(__riscv) && defined(__OPTIMIZE__))
+#define ENTRIES_HAVE_LISTS 1
+#else
+#define ENTRIES_HAVE_LISTS 0
+#endif
+
 /* dmheap's calls put a new region first at any time, so what is read of the first with no lock may be of two. */
 #ifdef RW_DMOD
 #define FIRST_REGION_CHANGES 1
@@ -185,7 +193,7 @@ ALWAYS_INLINE void quick_requests_open(struct quick_requests *requests, word_t b
 #if RW_BINNED
     const struct region *region = POINTER(requests->region);
     PUBLISH(requests->below, below);
-    if (RW_FOR_SPEED)
+    if (ENTRIES_HAVE_LISTS)
         PUBLISH(requests->listed_below, below && region->lists_below ? least(below, LISTED_REQUESTS_BELOW) : 0);
 #else
     (void)requests, (void)below;
