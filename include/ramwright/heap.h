@@ -57,7 +57,7 @@ void *rw_aligned_alloc(size_t alignment, size_t size);
  * was asked with; a plain block may go to any default region. On failure the old block is untouched. A NULL block is
  * rw_malloc, and a size of 0 frees the block and gives NULL.
  *
- * Cost: 60 to 200 in place; a move adds the copy. About 800 with an alignment, and 2,600 with a guarantee. */
+ * Cost: 60 to 200 in place; a move adds the copy. About 800 with an alignment, and 2,800 with a guarantee. */
 void *rw_realloc(void *block, size_t size);
 
 /* Frees a block from any call. NULL is ignored. A block that is already free, or a pointer outside every region, is a
@@ -78,7 +78,7 @@ size_t rw_usable_size(const void *block);
  *   Guarantees must all hold, or the answer is NULL: "dma", "dma:MASTER", "dma-cached", "exec", "internal".
  *   "dma?" makes a guarantee a preference, and "psram!" makes any tag a guarantee. */
 
-/* Cost: about 1,000 for each tag and region, the first time that it sees the tags. Then 12 more than rw_malloc for a
+/* Cost: up to 2,500 for each tag and region, the first time that it sees the tags. Then 12 more than rw_malloc for a
  * literal of one preference with up to six small letters or digits, and 50 to 150 more for other tags of under 16
  * letters. It remembers four of each kind. */
 void *rw_alloc(const char *tags, size_t size);
