@@ -107,6 +107,8 @@ expect_status 0 ramwright report names.elf --by symbol
 expect_text out "audio::Mixer::buffer"
 expect_text out "game::world::TILES"
 expect_text out "dsp::Ring<int, 4>::storage"
+expect_text out "printf"
+expect_no_text out "iprintf"
 expect_no_text out $'\033'
 expect_status 0 ramwright report names.elf --by symbol --markdown
 expect_no_text out "<img"

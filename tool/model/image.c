@@ -52,9 +52,8 @@ void image_free(struct image *image)
 }
 
 /* Of names for one address, people know the largest, then the typed, the strong, and the least decorated. */
-static int compare_aliases(const void *first, const void *second)
+static int compare_standing(const struct symbol *a, const struct symbol *b)
 {
-    const struct symbol *a = first, *b = second;
     if (a->size != b->size)
         return a->size > b->size ? -1 : 1;
     if (a->kind != b->kind)
@@ -64,9 +63,33 @@ static int compare_aliases(const void *first, const void *second)
     if (a->global != b->global)
         return b->global - a->global;
     size_t a_prefix = strspn(a->name, "_"), b_prefix = strspn(b->name, "_");
-    if (a_prefix != b_prefix)
-        return a_prefix < b_prefix ? -1 : 1;
-    return strcmp(a->name, b->name);
+    return (a_prefix > b_prefix) - (a_prefix < b_prefix);
+}
+
+static int compare_aliases(const void *first, const void *second)
+{
+    const struct symbol *a = first, *b = second;
+    int order = compare_standing(a, b);
+    return order ? order : strcmp(a->name, b->name);
+}
+
+static bool adds_one_letter(const char *name, const char *plain)
+{
+    while (*name && *name == *plain)
+        name++, plain++;
+    return g_ascii_isalpha(*name) && strcmp(name + 1, plain) == 0;
+}
+
+/* A variant such as cfree or siprintf may sort before the name that it is made from. */
+static void sort_aliases(struct symbol *aliases, size_t count)
+{
+    qsort(aliases, count, sizeof *aliases, compare_aliases);
+    for (size_t i = 1; i < count && compare_standing(aliases, aliases + i) == 0; i++)
+        if (adds_one_letter(aliases->name, aliases[i].name)) {
+            struct symbol variant = *aliases;
+            *aliases = aliases[i];
+            aliases[i] = variant;
+        }
 }
 
 void image_set_symbols(struct image *image, GArray *symbols)
@@ -78,7 +101,7 @@ void image_set_symbols(struct image *image, GArray *symbols)
         while (last < count && all[last].address == all[first].address)
             last++;
         if (last - first > 1)
-            qsort(all + first, last - first, sizeof *all, compare_aliases);
+            sort_aliases(all + first, last - first);
     }
 }
 
