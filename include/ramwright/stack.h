@@ -125,6 +125,16 @@ void rw_fence_stack(enum rw_guard kind);
 /* On Armv8-M, if the program defines this, a fault that is no overflow calls it. After true, the access is retried. */
 bool rw_mend_fault(void);
 
+/* ---- Exported only because the runtime's assembly names them. Not for applications. ---- */
+
+#ifdef __GNUC__
+/* Raises the fault for the overflow that has been found. */
+__attribute__((noreturn)) void rw_stack_report(void);
+
+/* On a Cortex-M, the table that rw_guard_vectors has copied. */
+extern const uintptr_t *rw_stack_own_vectors;
+#endif
+
 RW_END_C
 
 #endif

@@ -50,9 +50,6 @@ INTERNAL void rw_stack_repaint(void);
 /* Keeps the watermark right while the limit moves. The old guard is already lifted. */
 INTERNAL void rw_stack_follow(uintptr_t limit);
 
-/* Raises the fault for `overflowed_at`. */
-__attribute__((noreturn)) void rw_stack_report(void);
-
 /* The port: the main stack's pointer on Cortex-M (0 for an unprivileged task), and the running code's elsewhere.
  * Inlined, it could be read before the caller has made its frame, which would then be painted over. */
 INTERNAL uintptr_t rw_port_guarded_pointer(void);

@@ -13,14 +13,14 @@ echo '#include "ramwright.h"' | g++ -std=c++11 -pedantic "${STRICT[@]}" -I"$DIST
 # Mbed and avr-g++ 5 still compile as C++98.
 echo '#include "ramwright.h"' | arm-none-eabi-g++ -std=gnu++98 -O2 "${STRICT[@]}" -I"$DIST" -x c++ -fsyntax-only -
 
-# It exports what the header declares, and two names that assembly code uses.
+# It exports only names that the header has.
 for compiler in "arm-none-eabi-gcc -mcpu=cortex-m7" "riscv64-unknown-elf-gcc -march=rv32imac -mabi=ilp32 -ffreestanding" \
     "avr-gcc -mmcu=atmega328p"; do
     $compiler -Og "${STRICT[@]}" -c "$DIST/ramwright.c"
     nm -g --defined-only ramwright.o | awk '$2 != "V" && $2 != "W" {print $3}' >>exported
 done
-expect_equal "$(grep -vxFf <(grep -o 'rw_\w*' "$DIST/ramwright.h") exported | sort -u | xargs)" \
-    "rw_stack_own_vectors rw_stack_report" "what is exported and not declared"
+expect_equal "$(grep -vxFf <(grep -o 'rw_\w*' "$DIST/ramwright.h") exported | sort -u | xargs)" "" \
+    "what is exported and not declared"
 
 arm-none-eabi-gcc -mcpu=cortex-m0 -Os -ffunction-sections -fdata-sections -c "$DIST/ramwright.c"
 arm-none-eabi-ld -r --gc-sections -u rw_add_region -u rw_malloc -u rw_realloc -u rw_free -u rw_alloc -u rw_aligned_alloc \
