@@ -73,7 +73,7 @@ ALWAYS_INLINE bool holes_give(struct hole **link, word_t header, word_t end, boo
 }
 
 /* Adds at least `wanted` bytes to a block from the hole that follows it, if that is large enough. */
-ALWAYS_INLINE bool holes_extend(struct hole **link, word_t block, word_t wanted)
+STEP_APART bool holes_extend(struct hole **link, word_t block, word_t wanted)
 {
     word_t end = block + block_room(block);
     while (*link && ADDRESS(*link) < end)
@@ -230,8 +230,9 @@ static inline word_t region_take(struct region *region, word_t size)
     if (!region_can_spare(region, size))
         return 0;
     word_t top = internal_top();
-    word_t block =
-        region->kind & REGION_SHARED ? internal_take(size - HEADER) : holes_take(holes_of(region), size - HEADER);
+    word_t block = holes_take(holes_of(region), size - HEADER);
+    if (!block && region->kind & REGION_SHARED)
+        block = internal_take_top(size - HEADER);
     top_moved_from(top);
     region_count_spare(region);
     return block;

@@ -11,6 +11,17 @@ ALWAYS_INLINE unsigned highest_bit(uint32_t word)
     return 31u - (unsigned)__builtin_clz(word);
 }
 
+#elif defined(__AVR__)
+
+/* It shifts by one bit at a time anyway. */
+static inline __attribute__((unused)) unsigned highest_bit(uint32_t word)
+{
+    unsigned bit = 0;
+    while (word >>= 1)
+        bit++;
+    return bit;
+}
+
 #else
 
 static inline __attribute__((unused)) unsigned highest_bit(uint32_t word)
