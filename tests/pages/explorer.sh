@@ -15,7 +15,7 @@ echo 'static char buffer[1000]; char *sensor(void) { return buffer; }
     __attribute__((section(".ccm"))) char quick[700];' >$deep/sensor/driver.c
 {
     echo 'void free(void *block) {} void release(void *block) __attribute__((alias("free"), weak));'
-    echo 'void cgive(void) {} void give(void) __attribute__((alias("cgive")));'
+    echo 'void donate(void) {} void give(void) __attribute__((alias("donate")));'
     seq -f 'char list_of_free_blocks_%g[64];' 40
 } >$deep/pool.c
 build app "$HERE/../report/names.s" $deep/{radio,sensor}/driver.c $deep/pool.c
