@@ -22,8 +22,8 @@ struct rw_block_info {
 void rw_walk(void (*visit)(const struct rw_block_info *block, void *context), void *context);
 
 /* Receives one line, with its line end, for each call that succeeds: "a ID SIZE [TAGS] [@ALIGNMENT]", "r ID SIZE" or
- * "f ID". A realloc that moves the block is an "a" and an "f". Set it before the first request, so that no "f" lacks
- * its "a". It must not use the heap. NULL stops the lines. */
+ * "f ID". A realloc that moves the block is an "a" and an "f"; within one region, the "a" ends in "# realloc-of=ID".
+ * Set it before the first request, so that no "f" lacks its "a". It must not use the heap. NULL stops the lines. */
 void rw_set_trace(void (*write_line)(const char *line));
 
 RW_END_C

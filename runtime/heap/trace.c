@@ -34,7 +34,7 @@ static size_t id_of(word_t block)
 
 static void write_line_for(word_t old, word_t block, const struct request *request)
 {
-    char line[3 * LONGEST_NUMBER + LONGEST_TAGS + 10], *end = line;
+    char line[4 * LONGEST_NUMBER + LONGEST_TAGS + 24], *end = line;
     *end++ = (char)(!request ? 'f' : old ? 'r' : 'a');
     *end++ = ' ';
     end = append_number(end, id_of(old ? old : block));
@@ -56,6 +56,12 @@ static void write_line_for(word_t old, word_t block, const struct request *reque
             *end++ = ' ';
             *end++ = '@';
             end = append_number(end, request->alignment);
+        }
+        /* A heap makes room for a realloc in ways that it does not for a request, so `replay` must tell them apart. */
+        if (request->block && !request->tags && request->served == request->source) {
+            static const char note[] = " # realloc-of=";
+            __builtin_memcpy(end, note, sizeof note - 1);
+            end = append_number(end + sizeof note - 1, id_of(request->block));
         }
     }
     *end++ = '\n';

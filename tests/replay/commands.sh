@@ -7,9 +7,15 @@ use_target m4
 "${CC[@]}" -O1 -I"$DIST" "${LIBC[@]}" "$HERE/recorder.c" "$DIST/ramwright.c" -o recorder.elf
 emulate "$MACHINE" recorder.elf >recorded.trace
 expect_status 0 ramwright replay recorded.trace --json --html page.html
-expect_json out '.peak == 3620 and [.tags[] | [.tag, .peak]] == [["default", 3120], ["fast", 500]]'
+expect_json out '.calls == 80 and .peak == 3520 and [.tags[] | [.tag, .peak]] == [["default", 3020], ["fast", 500]]'
 expect_json out '[., .tags[]] | all(.peak_with_headers < .least_size and .least_size <= .safe_size and .least_size < .peak + 1000)'
 expect_text page.html '"largest_free"'
+
+# A realloc that moved its block is one call again, though others come between its lines; other comments say nothing.
+printf '%s\n' 'a 1 1000' 'a 2 8' 'r 1 1500' 'a 3 8' 'f 1' 'a 1 9' 'a 4 7' 'f 1' >resized.trace
+printf '%s\n' 'a 1 1000' 'a 2 8' 'a 9 1500 # realloc-of=1' 'a 3 8' 'f 1' 'f 9' 'a 1 9 # was 2' 'a 4 7 # realloc-of=5' 'f 1' >moved.trace
+ramwright replay resized.trace --json | jq 'del(.peak_line, .tags)' >resized.json
+ramwright replay moved.trace --json | jq 'del(.peak_line, .tags)' | cmp - resized.json
 
 # Two holes of 1,000 bytes cannot serve 1,500.
 printf '%s\n' 'a 1 1000' 'a 2 8' 'a 3 1000' 'a 4 8' 'f 1' 'f 3' '' 'a 1 1500' >holes.trace

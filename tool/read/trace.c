@@ -16,6 +16,7 @@ struct parser {
     size_t room;           /* for calls */
     GHashTable *live;      /* ID -> slot + 1 */
     GHashTable *unsure;    /* ID -> index + 1 of a request that counts only if a later call names its block */
+    GHashTable *left;      /* the IDs that blocks had before a realloc moved them, until their `f` lines */
     GArray *births;        /* uint32_t by slot: the call that made its block */
     GArray *spare_slots;   /* uint32_t */
     GHashTable *tag_lists; /* text -> index */
@@ -114,8 +115,32 @@ static void add_call(struct parser *parser, struct heap_call call)
     trace->lines[trace->count++] = parser->line;
 }
 
+/* The heap writes a realloc that moves its block as a request and then a free. This makes it one call again. */
+static bool take_move(struct parser *parser, const struct trace_line *line)
+{
+    struct heap_call call = {.kind = CALL_REALLOC, .size = line->call.size};
+    if (!line->has_moved || !call.size || g_hash_table_contains(parser->live, GSIZE_TO_POINTER(line->id)) ||
+        !find_block(parser, line->old_id))
+        return false;
+    continue_block(parser, line->old_id, &call);
+    g_hash_table_remove(parser->live, GSIZE_TO_POINTER(line->old_id));
+    g_hash_table_add(parser->left, GSIZE_TO_POINTER(line->old_id));
+    g_hash_table_remove(parser->unsure, GSIZE_TO_POINTER(line->id));
+    g_hash_table_insert(parser->live, GSIZE_TO_POINTER(line->id), GUINT_TO_POINTER(call.slot + 1));
+    add_call(parser, call);
+    return true;
+}
+
+static bool ends_move(struct parser *parser, const struct trace_line *line)
+{
+    return line->call.kind == CALL_FREE && !find_block(parser, line->id) &&
+           g_hash_table_remove(parser->left, GSIZE_TO_POINTER(line->id));
+}
+
 static bool take_call(struct parser *parser, const struct trace_line *line)
 {
+    if (take_move(parser, line) || ends_move(parser, line))
+        return true;
     struct heap_call call = line->call;
     if (call.kind != CALL_ALLOC ? !continue_block(parser, line->id, &call)
                                 : !number_tags(parser, line, &call) || !begin_block(parser, line->id, &call))
@@ -130,6 +155,8 @@ static bool take_tail(struct parser *parser, const struct trace_line *line)
     if (line->call.kind != CALL_ALLOC)
         return !find_block(parser, line->id) || take_call(parser, line);
     if (g_hash_table_contains(parser->live, GSIZE_TO_POINTER(line->id)))
+        return true;
+    if (take_move(parser, line))
         return true;
     if (line->kind == LINE_AFTER_MARK)
         return take_call(parser, line);
@@ -201,10 +228,10 @@ heap_trace *heap_trace_parse(const char *file, const char *text, GError **error)
     trace->tag_lists = g_ptr_array_new_with_free_func(g_free);
     g_ptr_array_add(trace->tag_lists, g_strdup(""));
     g_autoptr(GHashTable) live = g_hash_table_new(NULL, NULL), unsure = g_hash_table_new(NULL, NULL),
-                          tag_lists = g_hash_table_new(g_str_hash, g_str_equal);
+                          left = g_hash_table_new(NULL, NULL), tag_lists = g_hash_table_new(g_str_hash, g_str_equal);
     g_autoptr(GArray) births = g_array_new(FALSE, FALSE, sizeof(uint32_t));
     g_autoptr(GArray) spare_slots = g_array_new(FALSE, FALSE, sizeof(uint32_t));
-    struct parser parser = {file, 1, error, trace, 0, live, unsure, births, spare_slots, tag_lists, NULL};
+    struct parser parser = {file, 1, error, trace, 0, live, unsure, left, births, spare_slots, tag_lists, NULL};
     bool well = read_lines(&parser, text);
     g_clear_error(&parser.doubt);
     if (!well)

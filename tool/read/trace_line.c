@@ -80,6 +80,16 @@ static bool read_alignment(struct trace_line *line)
     return alignment == UINT64_C(1) << line->call.alignment;
 }
 
+/* Any other comment is only that. */
+static void read_old_id(struct trace_line *line)
+{
+    static const char opening[] = "# realloc-of=";
+    if (strncmp(line->at, opening, strlen(opening)) != 0)
+        return;
+    struct trace_line rest = {.at = line->at + strlen(opening)};
+    line->has_moved = read_number(&rest, G_MAXSIZE, "an ID", &line->old_id) && !next_word(&rest.at);
+}
+
 static bool read_call(const char *text, struct trace_line *line)
 {
     *line = (struct trace_line){.kind = LINE_CALL, .at = text};
@@ -94,7 +104,11 @@ static bool read_call(const char *text, struct trace_line *line)
         (line->call.kind == CALL_ALLOC && !(read_tags(line) && read_alignment(line))))
         return false;
     line->call.size = (uint32_t)size;
-    return !next_word(&line->at) || expect(line, "the end of the line");
+    if (next_word(&line->at))
+        return expect(line, "the end of the line");
+    if (line->call.kind == CALL_ALLOC)
+        read_old_id(line);
+    return true;
 }
 
 /* Passes what terminals and log viewers put first: "[12:00:01.5] ", "12:00:01.5 -> ", "2027-01-03T12:00:01Z ". */

@@ -22,6 +22,8 @@ struct trace_line {
     enum line_kind kind;
     struct heap_call call; /* without its slot and tags */
     uint64_t id;
+    bool has_moved; /* the request is a realloc of the block `old_id`, whose `f` line follows */
+    uint64_t old_id;
     const char *tags; /* in the text, and not ended by a zero */
     size_t tags_length;
     const char *wanted, *at; /* of a damaged or doubtful line: what should have come, and where */
