@@ -273,7 +273,8 @@ INTERNAL void dmod_walk(struct region *region, void (*visit)(const struct dmod_b
         word_t run_start = walk.block - run;
         if (!more) {
             region_refresh(region);
-            run += region_end(region) - region->top;
+            word_t untouched = region_end(region) - region->top;
+            run = region->kind & REGION_CUT_OFF ? most(run, untouched) : run + untouched;
         }
         struct dmod_block block = {0};
         if (more && walk.state == BLOCK_USED && walk.unseen == walk.size)

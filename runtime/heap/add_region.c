@@ -91,7 +91,7 @@ INTERNAL word_t heap_prepare_region(const char *name, word_t start, size_t size,
     /* No address of a block, or of the place after one, may wrap to zero. */
     if (RAM_MAY_END_AT_ZERO)
         size = least(size, most((word_t)-start, HEADER + 1) - (HEADER + 1));
-    word_t tags_at = start + name_length + 1, lists_size = may_list ? lists_size_for(size) : 0;
+    word_t tags_at = start + name_length + 1, lists_size = lists_size_for(may_list ? size : 0);
     word_t record = align_up(tags_at + tags_length + IMPLIED_TAGS_SIZE(start) + 1, RECORD_ALIGNMENT) + lists_size;
     word_t tables_end = record + record_size_for(size);
     struct region *region = POINTER(record);

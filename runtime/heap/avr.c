@@ -125,10 +125,19 @@ void rw_free(void *pointer)
         refuse_and_unlock(block, state);
 }
 
+static OUT_OF_LINE bool is_in_use(word_t block)
+{
+    return lies_within(block, ADDRESS(__malloc_heap_start), ADDRESS(__brkval)) && !holes_hold(__flp, block);
+}
+
 /* Stands in for the full path in a program whose only feature is a stack guard. It never sees a realloc. */
 static void *call_watched(void *block, size_t size)
 {
     lock_state_t state = port_lock();
+    if (block && !is_in_use(ADDRESS(block))) {
+        refuse_and_unlock(ADDRESS(block), state);
+        return NULL;
+    }
     word_t top = internal_top();
     has_full_path = false;
     void *made = block ? NULL : rw_malloc(size);
@@ -156,7 +165,7 @@ void *rw_realloc(void *pointer, size_t size)
     if (size > LARGEST_REQUEST)
         return NULL;
     lock_state_t state = port_lock();
-    if (!lies_within(block, ADDRESS(__malloc_heap_start), ADDRESS(__brkval)) || holes_hold(__flp, block)) {
+    if (!is_in_use(block)) {
         refuse_and_unlock(block, state);
         return NULL;
     }

@@ -111,6 +111,19 @@ ALWAYS_INLINE enum carved region_carve_at_once(struct region *region, word_t siz
     return UNLIKELY(lists_owe_block(region)) ? CARVED_AND_OWED : CARVED;
 }
 
+/* Adds to the last block, if that needs no call: no list is to close, and nobody watches the top or walks. */
+ALWAYS_INLINE bool region_grow_top_at_once(struct region *region, word_t block, word_t growth)
+{
+    signed_word_t spare = region->spare - (signed_word_t)growth;
+    if (UNLIKELY((signed_word_t)growth < 0 || !top_has_room(region, growth) || spare < region->tight_at ||
+                 region_is_elastic(region) || region_is_walked(region)))
+        return false;
+    region_set_spare(region, spare);
+    region->top += growth;
+    block_add_size(block, growth);
+    return true;
+}
+
 STEP_APART word_t region_carve(struct region *region, word_t size)
 {
     struct fit fit;

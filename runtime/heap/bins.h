@@ -91,12 +91,18 @@ struct fit {
     word_t size; /* of the whole hole */
 };
 
-/* Whether the last resort is under way, and may have more of this bin's holes to see. Each of its searches sees four,
- * and a bin's holes have at least 4 << bin / 2 bytes. */
-ALWAYS_INLINE bool bin_may_hide_fit(const struct region *region, word_t bin)
+/* Whether the last resort is under way, and has not yet come round to where it was: `last` is the last hole that this
+ * search has seen. It marks a new place after 1, 2, 4 ... searches, in case an interrupt has taken the old one. */
+ALWAYS_INLINE bool bin_may_hide_fit(struct region *region, link_t last)
 {
-    word_t searches = region->step - STEP_SEARCH, free_bytes = (word_t)region->spare + region->reserve;
-    return HOLES_TRIED == 4 && searches < free_bytes >> (bin / 2 + 4);
+    link_t *mark = region->bins[0]; /* no hole is so small */
+    word_t searches = region->step - STEP_SEARCH;
+    if (!RW_LISTS || searches >= region->size)
+        return false;
+    if (searches & (searches - 1))
+        return last != *mark;
+    *mark = last;
+    return true;
 }
 
 enum found { NO_HOLE, A_HOLE, BIN_TURNED };
@@ -116,7 +122,7 @@ ALWAYS_INLINE enum found bin_find(struct region *region, word_t size, struct fit
         for (unsigned tried = 1; tried <= HOLES_TRIED; tried++) {
             if ((fit->size = hole_size_if_not_tiny(linked_hole(region, fit->link))) >= size)
                 return A_HOLE;
-            if (tried == HOLES_TRIED && may_turn && bin_may_hide_fit(region, bin)) {
+            if (tried == HOLES_TRIED && may_turn && bin_may_hide_fit(region, fit->link)) {
                 /* The bin's own links move to behind them. */
                 bin_remove(region, linked_hole(region, own));
                 ring_insert(region, own, fit->link);

@@ -164,7 +164,9 @@ static inline word_t region_meet_aligned(struct region *region, struct need *nee
         if (!(block = region_meet_guided(region, &longer))) {
             /* The block itself may still have room around it. */
             need->no_new_block = true;
-            return need->block ? region_meet_guided(region, need) : 0;
+            block = need->block ? region_meet_guided(region, need) : 0;
+            need->no_new_block = false;
+            return block;
         }
         start = aligned_start(block, need->alignment);
         heap_lock();

@@ -199,7 +199,7 @@ static inline word_t region_count_spare(struct region *region)
 }
 
 #define RECORD_ALIGNMENT 1u
-#define lists_size_for(size) 0u
+#define lists_size_for(size) ((void)(size), 0u)
 #define region_format_bin(region, bin) (bin)
 #define record_size_for(size) ((word_t)sizeof(struct region))
 

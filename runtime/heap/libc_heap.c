@@ -60,7 +60,7 @@ static void skip_to(struct region *region, word_t start)
 }
 
 /* Learns where our memory could go on, and where it must end. */
-static void survey(const struct region *region)
+static void survey(struct region *region)
 {
     const struct rw_libc_range *range = &libc_heap.range;
     word_t now = range->beside_malloc ? move_break(0) : 0, from = most(taken_to(region), now == NO_BREAK ? 0 : now);
@@ -71,6 +71,7 @@ static void survey(const struct region *region)
         if (other->start < end && other->start + other->size > from && other != region)
             end = other->start;
     libc_heap.others_to = from > taken_to(region) ? align_up(from + HEADER, GRAIN) : 0;
+    region_set_kind(region, REGION_CUT_OFF, libc_heap.others_to);
     libc_heap.end = end;
     libc_heap.surveyed = heap.generation;
 }

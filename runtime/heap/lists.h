@@ -84,8 +84,7 @@ ALWAYS_INLINE bool lists_owe_block(struct region *region)
 {
     if (!LISTS || region->listed_below[true] == region->lists_below)
         return false;
-    int next = region->drained - 1;
-    region->drained = (uint8_t)(next < 0 ? (int)LIST_COUNT - 1 : next);
+    region->drained = (uint8_t)least((word_t)region->drained - 1, LIST_COUNT - 1);
     return !RW_FOR_SPEED || *list_at(region, region->drained);
 }
 

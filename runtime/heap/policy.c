@@ -41,11 +41,6 @@ static void apply_and_unlock(void)
     heap_unlock();
 }
 
-static void set_kind(struct region *region, unsigned kind, bool on)
-{
-    PUBLISH(region->kind, (uint8_t)(on ? region->kind | kind : region->kind & ~kind));
-}
-
 void rw_set_large_threshold(size_t threshold, const char *tag)
 {
     heap_first_use();
@@ -54,7 +49,7 @@ void rw_set_large_threshold(size_t threshold, const char *tag)
         bool first = word && (rw_tag_equals(word, region_name(region)) || rw_tags_offer(region_tags(region), word));
         if (!heap_lock())
             return;
-        set_kind(region, REGION_LARGE_FIRST, first);
+        region_set_kind(region, REGION_LARGE_FIRST, first);
         heap_unlock();
     }
     if (!heap_lock())
@@ -76,7 +71,7 @@ int rw_set_reserve(const char *name, size_t size, bool last_resort)
         (void)region_free_bytes(region);
         region_lend(region, (signed_word_t)(region->reserve - size));
         lists_reconsider(region);
-        set_kind(region, REGION_SOFT_RESERVE, last_resort);
+        region_set_kind(region, REGION_SOFT_RESERVE, last_resort);
         apply_and_unlock();
         return 0;
     }

@@ -39,29 +39,21 @@ void *rw_malloc(size_t size)
     return QUICK_PATH && quick_alloc(&heap.requests, NULL, size, &block) ? block : FOR_CALLER(heap_alloc(NULL, size));
 }
 
-/* Resizes a plain block in its region, in place or by one move. 0 if that does not do. */
-ALWAYS_INLINE word_t quick_realloc(word_t block, word_t size)
+/* Resizes a plain block in its region, in place or by one move; or else hands it to the general path. */
+static OUT_OF_LINE HOT_PATH void *resize_and_unlock(word_t block, size_t request, struct region *region,
+                                                    lock_state_t state)
 {
-    struct region *region = POINTER(READ_PUBLISHED(heap.quick_regions));
-    while (region && !region_is_quick_for(region, block))
-        region = POINTER(READ_PUBLISHED(region->next));
-    if (!region)
-        return 0;
-    lock_state_t state = port_lock();
-    header_t header = port_lock_holds() ? block_header_if_listed(block) : 0;
-    word_t had = listed_header_is_size(block, header) && block + listed_header_size(header) <= region->top
-                     ? listed_header_size(header)
-                     : 0;
-    if (UNLIKELY(!had)) {
+    word_t had = block_size(block), size = block_size_for(request);
+    if (size <= had) {
+        block_trim(region, block, size);
         port_unlock(state);
-        return 0;
+        return POINTER(block);
     }
     for (unsigned step = STEP_GROW; step < STEP_TAKE; step++) {
-        word_t grown = size <= had ? block : region_grow(region, block, size);
+        word_t grown = region_grow(region, block, size);
         if (grown == block) {
-            block_trim(region, block, size);
             port_unlock(state);
-            return block;
+            return POINTER(block);
         }
         if (LIKELY(!grown))
             break;
@@ -69,20 +61,39 @@ ALWAYS_INLINE word_t quick_realloc(word_t block, word_t size)
     }
     word_t moved = region_take(region, size);
     port_unlock(state);
-    if (moved) {
-        copy_payload(moved, block, had - HEADER);
-        rw_free(POINTER(block));
+    if (UNLIKELY(!moved))
+        return heap_realloc(POINTER(block), request);
+    copy_payload(moved, block, had - HEADER);
+    rw_free(POINTER(block));
+    return POINTER(moved);
+}
+
+ALWAYS_INLINE void *quick_realloc(word_t block, size_t request, struct region *region)
+{
+    lock_state_t state = port_lock();
+    header_t header = block_header_if_listed(block);
+    word_t next = block + listed_header_size(header);
+    if (UNLIKELY(!port_lock_holds() || !listed_header_is_size(block, header) || next > region->top)) {
+        port_unlock(state);
+        return heap_realloc(POINTER(block), request);
     }
-    return moved;
+    word_t growth = block + block_size_for(request) - next;
+    if (growth && (next != region->top || !region_grow_top_at_once(region, block, growth)))
+        return resize_and_unlock(block, request, region, state);
+    port_unlock(state);
+    return POINTER(block);
 }
 
 HOT_PATH void *rw_realloc(void *block, size_t size)
 {
     if (!block)
         return FOR_CALLER(rw_malloc(size));
-    bool quick = QUICK_PATH && RW_FOR_SPEED && size && size < READ_PUBLISHED(heap.requests.below);
-    word_t resized = quick ? quick_realloc(ADDRESS(block), block_size_for(size)) : 0;
-    return resized ? POINTER(resized) : FOR_CALLER(heap_realloc(block, size));
+    if (QUICK_PATH && RW_FOR_SPEED && size && size < READ_PUBLISHED(heap.requests.below))
+        for (struct region *region = POINTER(READ_PUBLISHED(heap.quick_regions)); region;
+             region = POINTER(READ_PUBLISHED(region->next)))
+            if (LIKELY(region_is_quick_for(region, ADDRESS(block))))
+                return quick_realloc(ADDRESS(block), size, region);
+    return FOR_CALLER(heap_realloc(block, size));
 }
 
 static OUT_OF_LINE HOT_PATH void give_and_unlock(word_t block, lock_state_t state, struct region *region)
@@ -145,7 +156,7 @@ ALWAYS_INLINE bool list_anywhere(word_t block)
     for (struct region *region = POINTER(QUICK_PATH ? READ_PUBLISHED(heap.quick_regions) : 0); region;
          region = POINTER(READ_PUBLISHED(region->next))) {
         lock_state_t state = port_lock();
-        bool listed = port_lock_holds() && region_list(region, block);
+        word_t listed = in_register(port_lock_holds() ? region_list(region, block) : 0);
         if (listed)
             count_free(region);
         port_unlock(state);

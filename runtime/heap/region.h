@@ -23,6 +23,7 @@ enum region_kind {
     REGION_SOFT_RESERVE = 2, /* plain requests may have the reserve as a last resort */
     REGION_LARGE_FIRST = 4,  /* tried first above the size threshold */
     REGION_SHARED = 8,       /* with the stack, whose guard may lie above its top */
+    REGION_CUT_OFF = 16,     /* the C library has taken what follows its top, so its room lies further on */
 };
 
 /* What a region tries for a request, in this order. From STEP_SLIDE on it is the last resort. */

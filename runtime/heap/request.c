@@ -123,7 +123,7 @@ INTERNAL void *heap_serve(struct request *request)
             wanted->refusals[request->served != NULL]++;
             heap_unlock();
         }
-        if (!block || !request->block || request->need.resized)
+        if (!block || request->need.resized)
             return POINTER(block);
     }
     rw_free(POINTER(request->block));

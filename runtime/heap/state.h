@@ -151,6 +151,12 @@ ALWAYS_INLINE unsigned region_kind(const struct region *region)
     return READ_PUBLISHED(region->kind);
 }
 
+/* With the lock held. */
+ALWAYS_INLINE void region_set_kind(struct region *region, unsigned kind, bool on)
+{
+    PUBLISH(region->kind, (uint8_t)(on ? region->kind | kind : region->kind & ~kind));
+}
+
 /* The block that a request takes. If none can be that large, it is a size that no region has room for. */
 ALWAYS_INLINE word_t checked_block_size(size_t size)
 {

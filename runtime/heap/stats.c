@@ -59,6 +59,10 @@ static void add_region_stats(struct region *region, struct rw_stats *sum, rw_tag
         sum->used_blocks += walk.state == BLOCK_USED && walk.unseen == walk.size;
     }
     region_refresh(region);
+    if (region->kind & REGION_CUT_OFF) {
+        count_free_run(sum, run, overhead);
+        run = 0;
+    }
     count_free_run(sum, run + untouched_bytes(region), overhead);
     if (!sum->name) {
         sum->name = region_name(region);

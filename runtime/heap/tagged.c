@@ -15,7 +15,7 @@ INTERNAL struct rw_tag_match region_match(const struct region *region, const str
     struct rw_tag_match match = rw_tags_match(
         &region->words, kept ? &request->source->words : &(struct rw_tag_list){NULL, request->tags}, kept);
     /* A heap starts empty at each reset, so only statics can be retained. */
-    if (match.required & 1u << RW_TAG_RETAINED)
+    if (match.required & 1u << RW_TAG_RETAINED && !kept)
         match.rank = RW_RANK_NEVER;
     return match;
 }
@@ -28,7 +28,8 @@ INTERNAL bool is_candidate(const struct region *region, const struct request *re
 static word_t try_tagged(struct region *region, struct request *request, const struct rw_tag_match *match)
 {
     struct need *need = &request->need;
-    bool wants_lines = RW_BINNED && (ask_has_line(request->kept_ask) || match_wants_lines(*match));
+    bool wants_lines =
+        RW_BINNED && (ask_has_line(request->kept_ask) || (match_wants_lines(*match) && !is_home(region, request)));
     word_t line = wants_lines ? rw_tags_line(region_tags(region)) : 0, block = 0;
     word_t room = line ? align_up(request->size + !request->size, line) : request->size;
     ask_t ask = ask_of(match->guarantees, request->alignment, line);
@@ -42,7 +43,11 @@ static word_t try_tagged(struct region *region, struct request *request, const s
         continue;
     if (heap_conclude(region, request, block) && heap_lock()) {
         block_set_ask(region, block, ask);
+        /* Any request may take a listed block, and such blocks may now be part of the reserve. */
+        bool has_used_reserve = RW_BINNED && !region_can_spare(region, 0);
         heap_unlock();
+        if (has_used_reserve)
+            lists_flush(region);
     }
 #if RW_DEBUG
     request->padded = room;

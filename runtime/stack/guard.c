@@ -218,7 +218,7 @@ void rw_stack_reset_watermark(void)
 static uintptr_t limit_above(uintptr_t heap_top, enum rw_guard kind, size_t size)
 {
 #ifdef __AVR__
-    heap_top += sizeof(size_t); /* there the heap writes a new block's header before it tells of the new top */
+    heap_top += HEADER; /* there the heap writes a new block's header before it tells of the new top */
 #endif
     return round_up_to(heap_top, kind == RW_GUARD_MPU ? size : kind == RW_GUARD_LIMIT ? 8 : sizeof(uintptr_t)) + size;
 }
@@ -278,7 +278,8 @@ enum rw_guard rw_guard_above_heap(enum rw_guard kind, void *top, size_t size, si
     /* With the heap held, so that nothing is allocated where the guard is about to go. */
     hold_heap(true);
     uintptr_t heap_top = (uintptr_t)rw_heap_top();
-    bool is_taken = !libc_heap_reaches(heap_top, top) && take_stack(limit_above(heap_top, kind, size), top);
+    bool is_taken = heap_top < (uintptr_t)top && !libc_heap_reaches(heap_top, top) &&
+                    take_stack(limit_above(heap_top, kind, size), top);
     if (is_taken) {
         rw_stack_state.hold_heap = hold_heap;
         rw_stack_state.painted_from = (uintptr_t)top;

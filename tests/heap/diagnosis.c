@@ -95,6 +95,19 @@ TEST(the_trace_has_a_line_for_each_call)
 }
 
 #if RW_DEBUG
+TEST(an_aligned_request_may_have_blocks_that_are_held_back)
+{
+    add_part("ram", 0, 1, NULL);
+    /* The hole that follows is then not aligned, and has no room to become so. */
+    CHECK(rw_aligned_alloc(256, 1));
+    void *hole = rw_malloc(240), *wall = rw_malloc(1), *held = rw_malloc(ARENA_SIZE / 2);
+    CHECK(wall && held && rw_malloc(stats_at(0).largest_free));
+    rw_free(hole);
+    CHECK(stats_at(0).free);
+    rw_free(held);
+    CHECK(rw_aligned_alloc(256, 200));
+}
+
 TEST(red_zones_catch_one_byte_on_either_side)
 {
     add_part("ram", 0, 1, NULL);

@@ -95,6 +95,26 @@ TEST(a_stack_that_was_deep_does_not_close_the_holes_beside_a_reserve)
     CHECK(rw_malloc(200));
 }
 
+static void *move_break(ptrdiff_t change)
+{
+    static uintptr_t used;
+    uintptr_t before = rw_move_break(&used, ARENA_SIZE, change);
+    return before == UINTPTR_MAX ? (void *)before : arena + before;
+}
+
+TEST(the_largest_free_block_does_not_span_the_c_library_s_memory)
+{
+    uintptr_t start = (uintptr_t)arena;
+    rw_add_libc_region("ram", NULL, &(struct rw_libc_range){start, start, start + ARENA_SIZE, 0, move_break, true});
+    void *blocks[20];
+    for (int i = 0; i < 20; i++)
+        blocks[i] = rw_malloc(60);
+    CHECK(move_break(ARENA_SIZE / 2) != (void *)-1);
+    for (int i = 0; i < 20; i++)
+        rw_free(blocks[i]);
+    CHECK(rw_malloc(stats_at(0).largest_free) && !rw_check_heap());
+}
+
 static void ignore_failure(size_t size, const char *tags, enum rw_failure_cause cause)
 {
     (void)size, (void)tags, (void)cause;

@@ -14,6 +14,7 @@ host) ;;
 threads) CC=(gcc -g -fsanitize=thread) options=(-O1) files=(host) LIBC=() ;;
 atmega328p) use_target "$target" && files=(avr) options=(-Os -DARENA_SIZE=100) ;;
 atmega2560) use_target "$target" && files=(traffic calls diagnosis graceful shared avr) options=(-Os -DARENA_SIZE=3600 -DCALLS=1000) ;;
+atmega-guard) use_target atmega2560 && files=(avr_guard) options=(-Os -DARENA_SIZE=100) ;;
 unoptimised) use_target m4 && files=(calls diagnosis graceful tags) options=(-O0) ;;
 xtensa) use_target xtensa ;;
 m0) use_target m0 && files+=(interrupts shared) && options+=(-DARENA_SIZE=9000) ;;

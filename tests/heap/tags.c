@@ -221,6 +221,34 @@ TEST(a_guarantee_can_have_all_of_the_reserve)
     CHECK(block && rw_alloc("dma", 1030) && rw_realloc(block, 600) == block && rw_realloc(block, 1000) == block);
 }
 
+TEST(listed_blocks_are_not_taken_from_the_reserve)
+{
+    enum { BLOCKS = 12, RESERVE = ARENA_SIZE / 4 };
+    void *blocks[BLOCKS];
+    add_part("sram", 0, 1, "default,dma");
+    CHECK(rw_set_reserve("sram", RESERVE, false) == 0);
+    size_t room = rw_free_ram();
+    for (int i = 0; i < BLOCKS; i++)
+        blocks[i] = rw_malloc(100);
+    void *wall = rw_malloc(1);
+    for (int i = 0; i < BLOCKS; i++)
+        rw_free(blocks[i]);
+    CHECK(wall && rw_alloc("dma", room - 600));
+    while (rw_malloc(100))
+        continue;
+    CHECK(stats_at(0).free >= RESERVE);
+}
+
+TEST(a_block_with_a_late_guarantee_is_resized_in_its_region)
+{
+    add_part("ram", 0, 2, "a,b,c,d,e,f,g,h,i,j,k,l,m,exec,dma-cached,retained");
+    add_part("twin", 1, 2, "exec,dma-cached,retained");
+    void *blocks[] = {rw_alloc("exec", 100), rw_alloc("exec", 100)};
+    fill("ram!");
+    CHECK(rw_realloc(blocks[0], 40) == blocks[0] && rw_realloc(blocks[1], 40) == blocks[1]);
+    CHECK(lies_in(rw_realloc(blocks[0], 500), "twin"));
+}
+
 TEST(a_plain_block_does_not_slide_into_the_reserve)
 {
     add_part("sram", 0, 1, "default,dma");

@@ -186,6 +186,36 @@ TEST(a_hole_that_fits_is_found_at_any_place_among_many)
         CHECK(rw_free_ram());
     }
 }
+
+static unsigned lock_turns;
+
+static uintptr_t count_turn(void)
+{
+    return ++lock_turns;
+}
+
+static void end_turn(uintptr_t state)
+{
+    (void)state;
+}
+
+TEST(a_search_that_fails_goes_round_its_bin_only_a_few_times)
+{
+    static const struct rw_lock counting = {count_turn, end_turn};
+    void *holes[6];
+    add_part("ram", 0, 1, NULL);
+    CHECK(rw_set_reserve("ram", ARENA_SIZE / 2, false) == 0);
+    for (int i = 0; i < 6; i++)
+        CHECK((holes[i] = rw_malloc(60)) && rw_malloc(1));
+    while (rw_malloc(80))
+        continue;
+    for (int i = 0; i < 6; i++)
+        rw_free(holes[i]);
+    CHECK(!rw_malloc(80));
+    rw_set_lock(&counting);
+    /* A PC's threads also take the lock for each list. */
+    CHECK(!rw_malloc(80) && lock_turns < 20 + 30 * RW_HOSTED);
+}
 #endif
 #endif
 
