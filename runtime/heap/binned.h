@@ -75,7 +75,7 @@ STEP word_t region_cut(struct region *region, word_t place, word_t size)
 {
     if (place != region->top) {
         word_t whole = free_size(place);
-        if (whole < size || !region_can_spare(region, size))
+        if (whole < size || !region_can_spare(region, hole_share(whole, size)))
             return 0;
         size = hole_cut(region, place, whole, size);
     } else if (region_may_move_top(region, (signed_word_t)size) && top_has_room(region, size) &&

@@ -142,17 +142,23 @@ ALWAYS_INLINE enum found bin_find(struct region *region, word_t size, struct fit
     return A_HOLE;
 }
 
-/* Takes the first `size` bytes of a hole of `whole`, or all if the rest would be no block. Returns how many. */
+/* What a block of this size takes of a hole: all, if the rest would be no block. */
+ALWAYS_INLINE word_t hole_share(word_t whole, word_t size)
+{
+    return SMALLEST_BLOCK > GRAIN && whole - size < SMALLEST_BLOCK ? whole : size;
+}
+
+/* Takes that from the hole's start, and returns it. */
 STEP word_t hole_cut(struct region *region, word_t hole, word_t whole, word_t size)
 {
     INVARIANT(size <= whole && whole == hole_size(hole));
     bin_remove(region, hole);
-    if (SMALLEST_BLOCK > GRAIN ? whole - size >= SMALLEST_BLOCK : whole != size) {
+    size = hole_share(whole, size);
+    if (whole != size)
         bin_insert(region, hole + size, whole - size);
-        return size;
-    }
-    block_set_follows_hole(hole + whole, false);
-    return SMALLEST_BLOCK > GRAIN ? whole : size;
+    else
+        block_set_follows_hole(hole + whole, false);
+    return size;
 }
 
 /* In lists.h. */
