@@ -132,8 +132,21 @@ INTERNAL void *heap_serve(struct request *request)
 
 INTERNAL OUT_OF_LINE void *heap_ask(void *block, size_t size, const char *tags)
 {
-    struct request request = REQUEST(.size = size, .tags = tags, .block = ADDRESS(block));
-    return heap_serve(&request);
+    /* The compiler would clear it with memset, which in the small C libraries goes byte by byte. */
+    union {
+        struct request request;
+        word_t words[sizeof(struct request) / WORD];
+    } made;
+    _Static_assert(sizeof made.words == sizeof made.request, "a request is whole words");
+    for (size_t left = sizeof made.words / WORD; left--;)
+        ((volatile word_t *)made.words)[left] = 0;
+    made.request.size = size;
+    made.request.tags = tags;
+    made.request.block = ADDRESS(block);
+#if KEEPS_CALLERS
+    made.request.caller = __builtin_return_address(0);
+#endif
+    return heap_serve(&made.request);
 }
 
 INTERNAL OUT_OF_LINE void heap_free(void *pointer)
