@@ -57,7 +57,8 @@ void *rw_aligned_alloc(size_t alignment, size_t size);
  * was asked with; a plain block may go to any default region. On failure the old block is untouched. A NULL block is
  * rw_malloc, and a size of 0 frees the block and gives NULL.
  *
- * Cost: 60 to 200 in place; a move adds the copy. About 800 with an alignment, and 2,800 with a guarantee. */
+ * Cost: 40 to 200 in place, and at -Os about 400; a move adds the copy. About 800 with an alignment, and 2,800 with a
+ * guarantee. */
 void *rw_realloc(void *block, size_t size);
 
 /* Frees a block from any call. NULL is ignored. A block that is already free, or a pointer outside every region, is a
