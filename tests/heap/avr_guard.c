@@ -1,4 +1,4 @@
-/* lint: avr */
+/* lint: avr -DARENA_SIZE=100 */
 /* An AVR's heap beside a guard for the shared stack, which is then the program's only feature. */
 #include <avr/interrupt.h>
 
