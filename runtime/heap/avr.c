@@ -15,7 +15,10 @@ __attribute__((weak)) struct hole *__flp = NULL;
 /* The general path, once the program has used a feature that needs it; until then it is not linked. It takes realloc's
  * arguments, and so stands for malloc and free too. */
 static void *(*full_path)(void *block, size_t size);
-static bool has_full_path; /* one byte is quicker to test */
+
+/* Which calls go there. One byte is quicker to test than the pointer, and names no code that must then be linked. */
+enum { NO_CALLS, ALL_BUT_REALLOC, ALL_CALLS };
+static uint8_t diverted;
 
 static void *heap_full_call(void *block, size_t size)
 {
@@ -33,7 +36,7 @@ void (*top_watcher)(uintptr_t old_top, uintptr_t new_top);
 INTERNAL void heap_reconsider(void)
 {
     full_path = heap_full_call;
-    PUBLISH(has_full_path, true);
+    PUBLISH(diverted, ALL_CALLS);
 }
 
 INTERNAL struct region *first_region(void)
@@ -67,7 +70,7 @@ void *rw_malloc(size_t size)
 {
     if (RW_DEBUG)
         return FOR_CALLER(heap_realloc(NULL, size));
-    if (UNLIKELY(has_full_path))
+    if (UNLIKELY(diverted))
         return full_path(NULL, size);
     word_t room = room_for(size);
     lock_state_t state = port_lock();
@@ -112,7 +115,7 @@ ALWAYS_INLINE void free_and_unlock(word_t header, lock_state_t state, word_t end
 void rw_free(void *pointer)
 {
     word_t block = ADDRESS(pointer), end;
-    if (UNLIKELY(RW_DEBUG || has_full_path)) {
+    if (UNLIKELY(RW_DEBUG || diverted)) {
         if (block)
             (RW_DEBUG ? heap_full_call : full_path)(pointer, 0);
         return;
@@ -125,7 +128,7 @@ void rw_free(void *pointer)
         refuse_and_unlock(block, state);
 }
 
-static OUT_OF_LINE bool is_in_use(word_t block)
+ALWAYS_INLINE bool is_in_use(word_t block)
 {
     return lies_within(block, ADDRESS(__malloc_heap_start), ADDRESS(__brkval)) && !holes_hold(__flp, block);
 }
@@ -139,10 +142,11 @@ static void *call_watched(void *block, size_t size)
         return NULL;
     }
     word_t top = internal_top();
-    has_full_path = false;
+    uint8_t was_diverted = diverted;
+    diverted = NO_CALLS;
     void *made = block ? NULL : rw_malloc(size);
     rw_free(block);
-    has_full_path = true;
+    diverted = was_diverted;
     top_moved_from(top);
     port_unlock(state);
     return made;
@@ -160,7 +164,7 @@ void *rw_realloc(void *pointer, size_t size)
         return rw_malloc(size);
     if (RW_DEBUG)
         return FOR_CALLER(heap_realloc(pointer, size));
-    if (full_path && full_path != call_watched)
+    if (diverted == ALL_CALLS)
         return full_path(pointer, size);
     if (size > LARGEST_REQUEST)
         return NULL;
@@ -195,9 +199,9 @@ void *rw_realloc(void *pointer, size_t size)
 void rw_set_top_watcher(void (*top_moves)(uintptr_t old_top, uintptr_t new_top))
 {
     top_watcher = top_moves;
-    if (!RW_DEBUG && !full_path) {
+    if (!RW_DEBUG && !diverted) {
         full_path = call_watched;
-        PUBLISH(has_full_path, true);
+        PUBLISH(diverted, ALL_BUT_REALLOC);
     }
 }
 
