@@ -50,7 +50,7 @@ struct request {
     word_t block;                   /* for realloc */
     struct region *source;          /* its region */
     word_t kept;                    /* the bytes that it holds */
-    struct region *wanted, *served; /* the first candidate, and the last */
+    struct region *wanted, *served; /* the first candidate, and the one that gave a block */
 
     /* Only the search by tags uses the rest. */
     word_t alignment; /* 0, or a power of two above GRAIN */

@@ -4,6 +4,7 @@
 #include <avr/io.h>
 #include <stdlib.h>
 
+#include "heap/external_ram.h"
 #include "heap/harness.h"
 
 extern char __heap_start, *__brkval;
@@ -87,9 +88,7 @@ TEST(avr_libc_can_allocate_beside_us)
 #ifdef XMCRA
 TEST(a_heap_that_is_full_to_the_last_address_refuses)
 {
-    XMCRA = 1 << SRE;
-    __malloc_heap_start = (char *)0xff00;
-    __malloc_heap_end = (char *)0xffff;
+    put_the_heap_at_the_end_of_external_ram();
     CHECK(!rw_malloc(SIZE_MAX) && !rw_malloc(252) && rw_malloc(251) == (void *)0xff02 && !rw_malloc(1));
     CHECK(!rw_check_heap());
     char *top = __brkval;

@@ -2,9 +2,8 @@
 /* An AVR's heap beside a guard for the shared stack, which is then the program's only feature. */
 #include <avr/interrupt.h>
 
+#include "heap/external_ram.h"
 #include "heap/harness.h"
-
-extern char *__malloc_heap_start, *__malloc_heap_end;
 
 static enum rw_guard guard_the_stack(void)
 {
@@ -39,9 +38,7 @@ TEST(the_fault_handler_runs_with_the_lock_released)
 #ifdef XMCRA
 TEST(a_heap_in_external_ram_gives_the_stack_no_guard)
 {
-    XMCRA = 1 << SRE;
-    __malloc_heap_start = (char *)0xff00;
-    __malloc_heap_end = (char *)0xffff;
+    put_the_heap_at_the_end_of_external_ram();
     while (rw_malloc(1))
         continue;
     CHECK(guard_the_stack() == RW_GUARD_NONE);

@@ -133,8 +133,8 @@ static bool take_move(struct parser *parser, const struct trace_line *line)
 
 static bool ends_move(struct parser *parser, const struct trace_line *line)
 {
-    return line->call.kind == CALL_FREE && !find_block(parser, line->id) &&
-           g_hash_table_remove(parser->left, GSIZE_TO_POINTER(line->id));
+    return line->call.kind == CALL_FREE && g_hash_table_contains(parser->left, GSIZE_TO_POINTER(line->id)) &&
+           !find_block(parser, line->id) && g_hash_table_remove(parser->left, GSIZE_TO_POINTER(line->id));
 }
 
 static bool take_call(struct parser *parser, const struct trace_line *line)
@@ -156,10 +156,10 @@ static bool take_tail(struct parser *parser, const struct trace_line *line)
         return !find_block(parser, line->id) || take_call(parser, line);
     if (g_hash_table_contains(parser->live, GSIZE_TO_POINTER(line->id)))
         return true;
-    if (take_move(parser, line))
-        return true;
     if (line->kind == LINE_AFTER_MARK)
         return take_call(parser, line);
+    if (take_move(parser, line))
+        return true;
     struct heap_call call = line->call;
     call.slot = (uint32_t)NO_SLOT;
     if (!number_tags(parser, line, &call))
