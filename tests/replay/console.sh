@@ -41,6 +41,30 @@ expect_status 0 ramwright replay chance.trace --json
 expect_json out '.peak == 8 and .calls == 1'
 expect_text err 'chance.trace:2: note: this text ends like a request'
 
+# Text that ends like a free or a realloc of a block in use never makes the answer smaller.
+peak_of() {
+    printf '%s\n' 'a 1 4000' "${@:2}" >chance.trace
+    expect_status 0 ramwright replay chance.trace --json
+    expect_json out ".peak == $1"
+}
+doubt='note: this text ends like a call on a block'
+peak_of 8000 'page 1 of 1' 'a 2 4000'
+expect_text err "chance.trace:2: $doubt"
+peak_of 8000 'sensor 1 20' 'a 2 4000' 'f 1' 'f 2'
+expect_text err "chance.trace:2: $doubt"
+peak_of 9000 'Sendingr 1 5000' 'a 2 4000'
+expect_text err "chance.trace:2: $doubt"
+peak_of 10000 'r 1 6000' 'sensor 1 5000' 'a 2 4000'
+peak_of 8000 'page 1 of 1' 'a 2 4000' 'f 1' 'a 1 8'
+expect_json out '.calls == 4'
+expect_no_text err 'ends like'
+peak_of 8000 'page 1 of 1' 'a 2 4000' 'Sendingf 1' 'a 1 8'
+# The ID's next request shows that it was freed; and text that has come before other calls is an unfinished line.
+peak_of 4008 'Sendingf 1' 'a 2 4000' 'a 1 8'
+expect_no_text err 'ends like'
+peak_of 4020 '[1.5] Sendinga 3 8' 'f 3' '[1.6] Sendingr 1 20' 'a 2 4000'
+expect_no_text err 'ends like'
+
 # A damaged call is never taken for the program's text.
 for damaged in 'a 2' '[1.5] f 1 8' 'a 2 40 fast Hello there'; do
     printf '%s\n' 'Boot' 'a 1 8' "$damaged" >damaged.trace

@@ -71,6 +71,12 @@ static void tell_what_was_passed_over(const char *path, const heap_trace *trace)
                       "%s:%u: note: this text ends like a request, but nothing frees its block, so it is not counted. "
                       "If it is one, put it on a line of its own.",
                       path, trace->unsure_line);
+    if (trace->unsure_change_line)
+        terminal_line(
+            note,
+            "%s:%u: note: this text ends like a call on a block that is in use, so it is read in the way that "
+            "holds more memory. Put it on a line of its own if it is a call, or else remove it.",
+            path, trace->unsure_change_line);
     host_print(HOST_ERRORS, note->str, note->len, NULL);
 }
 

@@ -20,6 +20,7 @@ heap_trace *heap_trace_select(const heap_trace *trace, const gboolean *chosen)
                          trace->slot_count,
                          g_ptr_array_ref(trace->tag_lists),
                          0,
+                         0,
                          0};
     for (size_t i = 0; i < trace->count; i++) {
         if (!chosen[trace->calls[i].tags])

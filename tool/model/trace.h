@@ -20,9 +20,10 @@ typedef struct heap_trace {
     uint32_t *lines; /* of each call */
     size_t count;
     uint32_t slot_count;
-    GPtrArray *tag_lists; /* each list once, in lower case; the first is "" */
-    uint32_t own_lines;   /* that hold the program's own text */
-    uint32_t unsure_line; /* the first of those that ends like a request, but was not taken for one; or 0 */
+    GPtrArray *tag_lists;        /* each list once, in lower case; the first is "" */
+    uint32_t own_lines;          /* that hold the program's own text */
+    uint32_t unsure_line;        /* the first of those that ends like a request, but was not taken for one; or 0 */
+    uint32_t unsure_change_line; /* the first that may be a free or a realloc, or 0 */
 } heap_trace;
 
 void heap_trace_free(heap_trace *trace);

@@ -8,19 +8,26 @@
 
 enum { FORMAT = 1, NO_SLOT = -1 };
 
+/* A block's calls, by index. */
+struct life {
+    uint32_t birth, latest;
+};
+
 struct parser {
     const char *file;
     uint32_t line;
     GError **error;
     heap_trace *trace;
-    size_t room;           /* for calls */
-    GHashTable *live;      /* ID -> slot + 1 */
-    GHashTable *unsure;    /* ID -> index + 1 of a request that counts only if a later call names its block */
-    GHashTable *left;      /* the IDs that blocks had before a realloc moved them, until their `f` lines */
-    GArray *births;        /* uint32_t by slot: the call that made its block */
-    GArray *spare_slots;   /* uint32_t */
-    GHashTable *tag_lists; /* text -> index */
-    GError *doubt;         /* about a line; it stands unless others show that this is a console's log */
+    size_t room;              /* for calls */
+    GHashTable *live;         /* ID -> slot + 1 */
+    GHashTable *unsure;       /* ID -> index + 1 of a request that counts only if a later call names its block */
+    GHashTable *left;         /* the IDs that blocks had before a realloc moved them, until their `f` lines */
+    GHashTable *unsure_frees; /* ID -> index + 1 of a free that counts only if the ID is next given to a new block */
+    GHashTable *leads;        /* the program's text before a call -> a bit for each kind of call that has followed it */
+    GArray *lives;            /* struct life by slot */
+    GArray *spare_slots;      /* uint32_t */
+    GHashTable *tag_lists;    /* text -> index */
+    GError *doubt;            /* about a line; it stands unless others show that this is a console's log */
 };
 
 static bool number_tags(struct parser *parser, const struct trace_line *line, struct heap_call *call)
@@ -45,13 +52,18 @@ static bool number_tags(struct parser *parser, const struct trace_line *line, st
 
 static uint32_t new_slot(struct parser *parser)
 {
-    g_array_set_size(parser->births, parser->trace->slot_count + 1);
+    g_array_set_size(parser->lives, parser->trace->slot_count + 1);
     return parser->trace->slot_count++;
+}
+
+static struct life *life_of(const struct parser *parser, uint32_t slot)
+{
+    return &g_array_index(parser->lives, struct life, slot);
 }
 
 static unsigned give_slot(struct parser *parser, uint64_t id, uint32_t slot, size_t birth)
 {
-    g_array_index(parser->births, uint32_t, slot) = (uint32_t)birth;
+    *life_of(parser, slot) = (struct life){(uint32_t)birth, (uint32_t)birth};
     g_hash_table_insert(parser->live, GSIZE_TO_POINTER(id), GUINT_TO_POINTER(slot + 1));
     return slot + 1;
 }
@@ -75,7 +87,7 @@ static bool begin_block(struct parser *parser, uint64_t id, struct heap_call *ca
     if (earlier)
         return fail_at(parser->error, parser->file, parser->line,
                        "block %" PRIu64 " is still in use since line %" PRIu32 "; was its `f` line lost?", id,
-                       trace->lines[g_array_index(parser->births, uint32_t, earlier - 1)]);
+                       trace->lines[life_of(parser, earlier - 1)->birth]);
     if (spare->len) {
         call->slot = g_array_index(spare, uint32_t, spare->len - 1);
         g_array_set_size(spare, spare->len - 1);
@@ -95,7 +107,10 @@ static bool continue_block(struct parser *parser, uint64_t id, struct heap_call 
                        "no block %" PRIu64 " is in use: it was freed already, or the trace began after it was made",
                        id);
     call->slot = found - 1;
-    call->tags = parser->trace->calls[g_array_index(parser->births, uint32_t, call->slot)].tags;
+    call->tags = parser->trace->calls[life_of(parser, call->slot)->birth].tags;
+    life_of(parser, call->slot)->latest = (uint32_t)parser->trace->count;
+    if (parser->trace->own_lines)
+        g_hash_table_remove(parser->unsure_frees, GSIZE_TO_POINTER(id));
     if (call->kind == CALL_FREE) {
         g_hash_table_remove(parser->live, GSIZE_TO_POINTER(id));
         g_array_append_val(parser->spare_slots, call->slot);
@@ -137,8 +152,19 @@ static bool ends_move(struct parser *parser, const struct trace_line *line)
            !find_block(parser, line->id) && g_hash_table_remove(parser->left, GSIZE_TO_POINTER(line->id));
 }
 
+/* A request that has the ID of a block in use shows that the block was freed. */
+static void confirm_free(struct parser *parser, const struct trace_line *line)
+{
+    if (line->call.kind != CALL_ALLOC || !parser->trace->own_lines)
+        return;
+    size_t index = GPOINTER_TO_SIZE(g_hash_table_lookup(parser->unsure_frees, GSIZE_TO_POINTER(line->id)));
+    if (index)
+        continue_block(parser, line->id, &parser->trace->calls[index - 1]);
+}
+
 static bool take_call(struct parser *parser, const struct trace_line *line)
 {
+    confirm_free(parser, line);
     if (take_move(parser, line) || ends_move(parser, line))
         return true;
     struct heap_call call = line->call;
@@ -149,11 +175,48 @@ static bool take_call(struct parser *parser, const struct trace_line *line)
     return true;
 }
 
+/* Chance ends the same text in the same letter. A line that the program leaves open is followed by any call. */
+static bool leads_other_calls(struct parser *parser, const struct trace_line *line)
+{
+    char *lead = g_strndup(line->lead, line->lead_length);
+    unsigned own = 1u << line->call.kind, kinds = own | GPOINTER_TO_UINT(g_hash_table_lookup(parser->leads, lead));
+    g_hash_table_insert(parser->leads, lead, GUINT_TO_POINTER(kinds));
+    return kinds != own;
+}
+
+static void add_unsure_call(struct parser *parser, GHashTable *unsure, uint64_t id, struct heap_call call)
+{
+    call.slot = (uint32_t)NO_SLOT;
+    add_call(parser, call);
+    g_hash_table_insert(unsure, GSIZE_TO_POINTER(id), GSIZE_TO_POINTER(parser->trace->count));
+}
+
+static void doubt_change(heap_trace *trace, uint32_t line)
+{
+    if (!trace->unsure_change_line || line < trace->unsure_change_line)
+        trace->unsure_change_line = line;
+}
+
+/* A free or a realloc that may be chance, as in "page 1 of 1", is read in the way that holds more memory. */
+static bool take_unsure_change(struct parser *parser, const struct trace_line *line, uint32_t slot)
+{
+    if (line->call.kind == CALL_FREE) {
+        add_unsure_call(parser, parser->unsure_frees, line->id, line->call);
+        return true;
+    }
+    doubt_change(parser->trace, parser->line);
+    return line->call.size <= parser->trace->calls[life_of(parser, slot)->latest].size || take_call(parser, line);
+}
+
 /* What ends the program's own text is a call only if it agrees with the blocks in use. */
 static bool take_tail(struct parser *parser, const struct trace_line *line)
 {
-    if (line->call.kind != CALL_ALLOC)
-        return !find_block(parser, line->id) || take_call(parser, line);
+    bool may_be_chance = line->kind == LINE_AFTER_WORD && !leads_other_calls(parser, line);
+    if (line->call.kind != CALL_ALLOC) {
+        unsigned found = find_block(parser, line->id);
+        return !found || (may_be_chance ? take_unsure_change(parser, line, found - 1) : take_call(parser, line));
+    }
+    confirm_free(parser, line);
     if (g_hash_table_contains(parser->live, GSIZE_TO_POINTER(line->id)))
         return true;
     if (line->kind == LINE_AFTER_MARK)
@@ -161,22 +224,24 @@ static bool take_tail(struct parser *parser, const struct trace_line *line)
     if (take_move(parser, line))
         return true;
     struct heap_call call = line->call;
-    call.slot = (uint32_t)NO_SLOT;
     if (!number_tags(parser, line, &call))
         return false;
-    add_call(parser, call);
-    g_hash_table_insert(parser->unsure, GSIZE_TO_POINTER(line->id), GSIZE_TO_POINTER(parser->trace->count));
+    add_unsure_call(parser, parser->unsure, line->id, call);
     return true;
 }
 
-static void drop_unsure_requests(heap_trace *trace)
+static void drop_unsure_calls(heap_trace *trace, GHashTable *unsure_frees)
 {
+    GHashTableIter frees;
+    g_hash_table_iter_init(&frees, unsure_frees);
+    for (void *index; g_hash_table_iter_next(&frees, NULL, &index);)
+        doubt_change(trace, trace->lines[GPOINTER_TO_SIZE(index) - 1]);
     size_t kept = 0;
     for (size_t i = 0; i < trace->count; i++) {
         if (trace->calls[i].slot != (uint32_t)NO_SLOT) {
             trace->calls[kept] = trace->calls[i];
             trace->lines[kept++] = trace->lines[i];
-        } else if (!trace->unsure_line) {
+        } else if (trace->calls[i].kind == CALL_ALLOC && !trace->unsure_line) {
             trace->unsure_line = trace->lines[i];
         }
     }
@@ -229,15 +294,18 @@ heap_trace *heap_trace_parse(const char *file, const char *text, GError **error)
     g_ptr_array_add(trace->tag_lists, g_strdup(""));
     g_autoptr(GHashTable) live = g_hash_table_new(NULL, NULL), unsure = g_hash_table_new(NULL, NULL),
                           left = g_hash_table_new(NULL, NULL), tag_lists = g_hash_table_new(g_str_hash, g_str_equal);
-    g_autoptr(GArray) births = g_array_new(FALSE, FALSE, sizeof(uint32_t));
+    g_autoptr(GHashTable) unsure_frees = g_hash_table_new(NULL, NULL);
+    g_autoptr(GHashTable) leads = g_hash_table_new_full(g_str_hash, g_str_equal, g_free, NULL);
+    g_autoptr(GArray) lives = g_array_new(FALSE, FALSE, sizeof(struct life));
     g_autoptr(GArray) spare_slots = g_array_new(FALSE, FALSE, sizeof(uint32_t));
-    struct parser parser = {file, 1, error, trace, 0, live, unsure, left, births, spare_slots, tag_lists, NULL};
+    struct parser parser = {file,         1,     error, trace,       0,         live, unsure, left,
+                            unsure_frees, leads, lives, spare_slots, tag_lists, NULL};
     bool well = read_lines(&parser, text);
     g_clear_error(&parser.doubt);
     if (!well)
         return NULL;
     if (trace->own_lines)
-        drop_unsure_requests(trace);
+        drop_unsure_calls(trace, unsure_frees);
     if (trace->count)
         return g_steal_pointer(&trace);
     fail_at(error, file, 1, "the trace has no calls; a line is `a ID SIZE`, `r ID SIZE` or `f ID`");

@@ -139,6 +139,9 @@ static bool read_tail(const char *text, struct trace_line *line)
     for (const char *at = text; *at && *at != '\n'; at++) {
         if (strchr(letters, *at) && at[1] == ' ' && g_ascii_isdigit(at[2]) && read_call(at, line)) {
             line->kind = after_word ? LINE_AFTER_WORD : LINE_AFTER_MARK;
+            const char *lead = after_time_stamp(text);
+            line->lead = MIN(lead, at);
+            line->lead_length = (size_t)(at - line->lead);
             return true;
         }
         if (!is_blank(*at))

@@ -26,6 +26,8 @@ struct trace_line {
     uint64_t old_id;
     const char *tags; /* in the text, and not ended by a zero */
     size_t tags_length;
+    const char *lead; /* the program's text before the call, without a time stamp */
+    size_t lead_length;
     const char *wanted, *at; /* of a damaged or doubtful line: what should have come, and where */
     uint64_t bad_alignment;  /* else this, which is no power of two */
 };
